@@ -1,0 +1,104 @@
+package history
+
+import (
+	"cmp"
+	"encoding/binary"
+	"encoding/hex"
+	"strconv"
+)
+
+// An ID names one record for the whole run. It is carried in the record's
+// value and owes nothing to its offset: markers and recreated topics shift
+// offsets, never ids.
+//
+// The high bits number a stream, one per partition, and the low bits count
+// the records sent to it, so a run of records is a single Span.
+type ID uint64
+
+const sequenceBits = 40
+
+// NewID returns the id of a stream's record number seq, counted from 0.
+func NewID(stream int, seq int64) ID { return ID(stream)<<sequenceBits | ID(seq) }
+
+// Stream indexes History.Streams.
+func (id ID) Stream() int { return int(id >> sequenceBits) }
+
+// Seq is the record's place in its stream.
+func (id ID) Seq() int64 { return int64(id & (1<<sequenceBits - 1)) }
+
+// A default record value is an id token, a mark and padding.
+const (
+	TokenSize   = 18  // "id" and 16 hex digits
+	SoundMark   = ' ' // follows the token of an ordinary record
+	PoisonMark  = '!' // follows the token of a record that no sink accepts
+	tokenPrefix = "id"
+)
+
+// AppendToken appends the fixed-width text that stands for id in a value.
+func (id ID) AppendToken(dst []byte) []byte {
+	var raw [8]byte
+	binary.BigEndian.PutUint64(raw[:], uint64(id))
+	return hex.AppendEncode(append(dst, tokenPrefix...), raw[:])
+}
+
+// ParseToken reads the id at the start of a value.
+func ParseToken(value []byte) (ID, bool) {
+	if len(value) < TokenSize || string(value[:len(tokenPrefix)]) != tokenPrefix {
+		return 0, false
+	}
+	var raw [8]byte
+	_, err := hex.Decode(raw[:], value[len(tokenPrefix):TokenSize])
+	return ID(binary.BigEndian.Uint64(raw[:])), err == nil
+}
+
+// Unreadable stands for output in which no id could be read. It is never
+// produced, so it counts as a phantom.
+const Unreadable ID = 1<<53 - 2
+
+// A Span is the ids in [From, Until).
+type Span struct {
+	From  ID `json:"from"`
+	Until ID `json:"until"`
+}
+
+// Len is the number of ids in the span.
+func (s Span) Len() int64 { return int64(s.Until - s.From) }
+
+// AppendID adds id to a list of spans, growing the last span where it can.
+// Order and repeats are kept.
+func AppendID(spans []Span, id ID) []Span {
+	if n := len(spans); n > 0 && spans[n-1].Until == id {
+		spans[n-1].Until++
+		return spans
+	}
+	return append(spans, Span{id, id + 1})
+}
+
+// A Partition is one partition of one topic.
+type Partition struct {
+	Topic string `json:"topic"`
+	Index int32  `json:"partition"`
+}
+
+func (p Partition) String() string { return p.Topic + "/" + strconv.Itoa(int(p.Index)) }
+
+// Compare orders partitions by topic, then index.
+func (p Partition) Compare(q Partition) int {
+	return cmp.Or(cmp.Compare(p.Topic, q.Topic), cmp.Compare(p.Index, q.Index))
+}
+
+// A Position is the offset of the next record to read from a partition.
+type Position struct {
+	Partition
+	Offset int64 `json:"offset"`
+}
+
+// A Range is the offsets [From, Until) of a partition.
+type Range struct {
+	Partition
+	From  int64 `json:"from"`
+	Until int64 `json:"until"`
+}
+
+// Len is the number of offsets in the range.
+func (r Range) Len() int64 { return r.Until - r.From }
