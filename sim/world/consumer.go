@@ -45,7 +45,9 @@ type Program struct {
 	Steps []spec.Step
 	Parts []spec.Part
 
-	Executors  int
+	Executors int
+	// OneProcess means that the executors are threads of the driver, and cannot die alone.
+	OneProcess bool
 	RecordCost time.Duration
 	// Interval is the batch interval.
 	Interval time.Duration

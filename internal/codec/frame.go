@@ -1,0 +1,52 @@
+// Package codec is the byte format of logs and checkpoints: checksummed
+// frames, and the values inside them.
+//
+// A frame is
+//
+//	+------------------+------------------+---------+
+//	| length, 4 bytes  | CRC-32C, 4 bytes | payload |
+//	+------------------+------------------+---------+
+//
+// both big-endian. The checksum covers the length and the payload, so a torn,
+// zeroed or damaged frame is never taken for a whole one.
+package codec
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+)
+
+// HeaderSize is the bytes that a frame adds to its payload.
+const HeaderSize = 8
+
+// ErrDamaged means that bytes are cut short or do not match their checksum.
+var ErrDamaged = errors.New("torn or damaged data")
+
+var castagnoli = crc32.MakeTable(crc32.Castagnoli)
+
+// NewFrame returns an Encoder whose bytes Seal turns into a frame.
+func NewFrame(capacity int) Encoder { return make(Encoder, HeaderSize, HeaderSize+capacity) }
+
+// Seal fills in the header of an Encoder that NewFrame made.
+func (e Encoder) Seal() []byte {
+	binary.BigEndian.PutUint32(e, uint32(len(e)-HeaderSize))
+	binary.BigEndian.PutUint32(e[4:], checksum(e))
+	return e
+}
+
+// ReadFrame splits the first frame's payload from what follows it.
+func ReadFrame(data []byte) (payload, rest []byte, err error) {
+	if len(data) < HeaderSize {
+		return nil, nil, ErrDamaged
+	}
+	end := HeaderSize + int64(binary.BigEndian.Uint32(data))
+	if end > int64(len(data)) || binary.BigEndian.Uint32(data[4:]) != checksum(data[:end]) {
+		return nil, nil, ErrDamaged
+	}
+	return data[HeaderSize:end], data[end:], nil
+}
+
+func checksum(frame []byte) uint32 {
+	return crc32.Update(crc32.Checksum(frame[:4], castagnoli), castagnoli, frame[HeaderSize:])
+}
