@@ -1,0 +1,3 @@
+package check
+
+func explain(r *replay, f *fates) []Cause { return nil }

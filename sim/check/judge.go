@@ -1,0 +1,111 @@
+package check
+
+import (
+	"fmt"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+)
+
+// Judge counts what became of every record, audits the stored positions and
+// explains any harm. Its cost grows with the events, not with the records.
+func Judge(h *history.History) Outcome {
+	r := replayed(h)
+	f := r.fates()
+	r.auditEnd(f)
+	o := Outcome{
+		Counts: Counts{
+			Produced:   r.produced.flat().Len(),
+			Owed:       f.owed.Len(),
+			Lost:       f.lost.Len(),
+			Stalled:    f.stalled.Len(),
+			Expired:    f.expired.Len(),
+			Skipped:    f.skipped.Len(),
+			Duplicated: f.duplicated.Len(),
+			Phantom:    f.aborted.Len() + f.invented.Len(),
+			Reordered:  r.reordered.flat().Len(),
+		},
+		Findings: r.findings,
+		Cost:     r.cost,
+	}
+	if o.Lost+o.Stalled+o.Expired+o.Duplicated+o.Phantom > 0 {
+		o.Causes = explain(r, f)
+	}
+	doubts := r.doubts()
+	o.Notes = append(doubts, r.remarks(f)...)
+	switch {
+	case o.Lost > 0:
+		o.Verdict = Loses
+	case len(f.invented) > 0, len(f.aborted) > 0 && !h.ReadUncommitted:
+		o.Verdict = Phantoms
+	case len(doubts) > 0:
+		o.Verdict = Inconclusive
+	case o.Stalled > 0:
+		o.Verdict = Stalls
+	case o.Expired > 0:
+		o.Verdict = Expires
+	case o.Duplicated > 0:
+		o.Verdict = Duplicates
+	case noFaultApplies(h.Faults):
+		o.Verdict = NotApplicable
+	default:
+		o.Verdict = Clean
+	}
+	return o
+}
+
+// ending is the Name of the End event, if there is one.
+func (r *replay) ending() string {
+	if r.end == none {
+		return ""
+	}
+	return r.h.Events[r.end].Name
+}
+
+// doubts are the reasons why the run cannot vouch for the consumer.
+func (r *replay) doubts() (notes []string) {
+	for _, fault := range r.h.Faults {
+		if fault.State == history.Missed {
+			notes = append(notes, faultNote(fault, "never fired"))
+		}
+	}
+	if r.end == none {
+		notes = append(notes, "the history stops before the end of the run")
+	} else if r.ending() == history.Capped {
+		notes = append(notes, "the run reached its time limit at "+clock(r.h.Events[r.end].At)+" while the consumer was still advancing")
+	}
+	return append(notes, r.h.Doubts...)
+}
+
+func (r *replay) remarks(f *fates) (notes []string) {
+	for _, fault := range r.h.Faults {
+		if fault.State == history.NotApplicable {
+			notes = append(notes, faultNote(fault, "does not apply"))
+		}
+	}
+	if r.h.ReadUncommitted && len(f.aborted) > 0 {
+		notes = append(notes, fmt.Sprintf("the sink holds %s, which read_uncommitted asks for and the verdict ignores",
+			plural(f.aborted.Len(), "aborted record")))
+	}
+	if r.untimed {
+		notes = append(notes, "the sink was only read at the end, so order is not checked, "+
+			"and a position counts as ahead only of records that never arrived")
+	}
+	return notes
+}
+
+func faultNote(fault history.FaultStatus, fate string) string {
+	note := `the fault "` + fault.Fault + `" ` + fate
+	if fault.Why != "" {
+		note += ": " + fault.Why
+	}
+	return note
+}
+
+func noFaultApplies(faults []history.FaultStatus) bool {
+	for _, fault := range faults {
+		if fault.State != history.NotApplicable {
+			return false
+		}
+	}
+	return len(faults) > 0
+}

@@ -1,0 +1,70 @@
+package check
+
+import "github.com/offsetlab/offsetlab/sim/history"
+
+// A trail keeps the turning points of a partition, with the state of things
+// at each, so that harm can be explained afterwards.
+type trail struct {
+	moves    []move
+	resumes  []resume
+	removals []removal
+}
+
+// A move is a change in the position that a restart would use. A Recreate is
+// one too: the same offset then stands for other records.
+type move struct {
+	event   int
+	place   int   // or none
+	offset  int64 // or none
+	reached int64 // by the output, or none
+	// oneShort means that the place is given the last offset done, not the next.
+	oneShort bool
+}
+
+// A resume is one partition's share of a Resume event.
+type resume struct {
+	event      int
+	offset     int64
+	reached    int64
+	start, end int64 // of the log
+	move       int   // the last before it, or none
+}
+
+// A removal took ids from the log before the consumer had passed them.
+type removal struct {
+	event   int
+	ids     span
+	below   int64
+	reached int64
+}
+
+func (r *replay) trackMove(p *partition, recreated bool) {
+	place, offset := r.stored(p)
+	last := move{place: none, offset: none}
+	if n := len(p.moves); n > 0 {
+		last = p.moves[n-1]
+	}
+	if last.place == place && last.offset == offset && (!recreated || place == none) {
+		return
+	}
+	next := move{event: r.now, place: place, offset: offset, reached: r.reachedOffset(p)}
+	if place != none && r.h.Events[r.now].Kind == history.Commit {
+		// One late commit can look short by chance, so it must be the habit.
+		if s := &p.slots[place]; offset+1 == next.reached || offset+1 == p.blockEnd {
+			s.short++
+			next.oneShort = s.short > 0
+		} else {
+			s.short--
+		}
+	}
+	if p.moves == nil {
+		p.moves = make([]move, 0, 16)
+	}
+	p.moves = append(p.moves, next)
+}
+
+func (r *replay) trackResume(p *partition, offset int64) {
+	p.resumes = append(p.resumes, resume{
+		event: r.now, offset: offset, reached: r.reachedOffset(p), start: p.start, end: p.end, move: len(p.moves) - 1,
+	})
+}

@@ -1,0 +1,108 @@
+package check
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+)
+
+// maxNamed is how many ranges or positions a sentence names.
+const maxNamed = 4
+
+func number(n int64) string { return strconv.FormatInt(n, 10) }
+
+func plural(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+// clock writes a time in seconds, to the millisecond.
+func clock(at time.Duration) string {
+	return strconv.FormatFloat(float64(at.Round(time.Millisecond).Milliseconds())/1000, 'f', -1, 64) + "s"
+}
+
+func placeName(place string) string {
+	switch place {
+	case history.Kafka:
+		return "Kafka"
+	case history.ZooKeeper:
+		return "ZooKeeper"
+	case history.Checkpoint:
+		return "the checkpoint"
+	case history.Store:
+		return "the offset store"
+	}
+	return place
+}
+
+func actorName(actor string) string {
+	switch actor {
+	case history.Driver:
+		return "the driver"
+	case "":
+		return "the consumer"
+	}
+	return actor
+}
+
+// list names the first few of n things.
+func list(n int, name func(i int) string) string {
+	var text strings.Builder
+	for i := range min(n, maxNamed) {
+		if i > 0 {
+			text.WriteString(", ")
+		}
+		text.WriteString(name(i))
+	}
+	if n > maxNamed {
+		text.WriteString(" and " + strconv.Itoa(n-maxNamed) + " more")
+	}
+	return text.String()
+}
+
+// rangesText writes ranges with both ends included, as in "orders/0 3, 5-9".
+func rangesText(ranges []history.Range) string {
+	return list(len(ranges), func(i int) string {
+		r := ranges[i]
+		text := number(r.From)
+		if r.Len() > 1 {
+			text += "-" + number(r.Until-1)
+		}
+		if i == 0 || ranges[i-1].Partition != r.Partition {
+			text = r.Partition.String() + " " + text
+		}
+		return text
+	})
+}
+
+// aside puts someone else's words in brackets, on one line of bounded length.
+func aside(detail string) string {
+	const maxRunes = 200
+	runes := []rune(strings.Join(strings.Fields(detail), " "))
+	switch {
+	case len(runes) == 0:
+		return ""
+	case len(runes) > maxRunes:
+		runes = append(runes[:maxRunes], '…')
+	}
+	return " (" + string(runes) + ")"
+}
+
+// exitVerb tells how an Exit came about.
+func exitVerb(e *history.Event) string {
+	switch e.Name {
+	case history.Killed:
+		return "was killed"
+	case history.PowerLost:
+		return "lost power"
+	case history.Stopped:
+		return "was stopped"
+	case history.Failed:
+		return "failed"
+	}
+	return "exited"
+}
