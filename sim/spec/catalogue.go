@@ -20,6 +20,9 @@ type kind struct {
 	lasting bool
 	// words may hold {target}, {on}, {topic}, {below} and {to}.
 	words string
+	// anyTopic replaces words when no topic is named. Without it, the fault
+	// needs a topic in a scenario that has several.
+	anyTopic string
 }
 
 var parts = []Part{OnSink, OnWAL, OnCheckpoint, OnStore, OnCommit, OnFetch}
@@ -35,15 +38,15 @@ var kinds = []kind{
 	{do: Scale, fields: []string{"to"}, required: "to", words: "scale the group to {to}"},
 	{do: DropCheckpoint, fields: []string{"on", "down"}, on: []Part{OnCheckpoint}, words: "drop the checkpoint"},
 	{do: Corrupt, fields: []string{"on"}, required: "on", on: []Part{OnWAL, OnCheckpoint}, words: "corrupt {on}"},
-	{do: BrokerDown, fields: []string{"topic", "partition", "for"}, words: "take down the leader of {topic}"},
-	{do: MoveLeader, fields: []string{"topic", "partition", "for"}, words: "move the leader of {topic}"},
+	{do: BrokerDown, fields: []string{"topic", "partition", "for"}, words: "take down the leader of {topic}", anyTopic: "take a broker down"},
+	{do: MoveLeader, fields: []string{"topic", "partition", "for"}, words: "move the leader of {topic}", anyTopic: "move the partition leaders"},
 	{do: MoveCoordinator, fields: []string{"for"}, words: "move the group coordinator"},
 	{do: CutNetwork, fields: []string{"for"}, words: "cut the network"},
 	{do: DeleteRecords, fields: []string{"topic", "partition", "below"}, required: "below", words: "delete the records of {topic} below offset {below}"},
 	{do: AddPartitions, fields: []string{"topic", "to"}, required: "to", words: "grow {topic} to {to} partitions"},
 	{do: Compact, fields: []string{"topic"}, words: "compact {topic}"},
 	{do: RecreateTopic, fields: []string{"topic"}, words: "delete and recreate {topic}"},
-	{do: ExpireOffsets, fields: []string{"topic"}, words: "expire the committed offsets of {topic}"},
+	{do: ExpireOffsets, fields: []string{"topic"}, words: "expire the committed offsets of {topic}", anyTopic: "expire the committed offsets"},
 }
 
 func kindOf(do Action) (kind, bool) {
@@ -52,6 +55,27 @@ func kindOf(do Action) (kind, bool) {
 		return kind{words: string(do)}, false
 	}
 	return kinds[i], true
+}
+
+// Actions lists the fault catalogue.
+func Actions() []Action {
+	actions := make([]Action, len(kinds))
+	for i, k := range kinds {
+		actions[i] = k.do
+	}
+	return actions
+}
+
+// Syntax gives the fields that the action takes in a file besides do and a
+// trigger, the one that it needs, if any, and the values of on.
+func (a Action) Syntax() (fields []string, required string, on []Part) {
+	k, _ := kindOf(a)
+	return slices.Clone(k.fields), k.required, slices.Clone(k.on)
+}
+
+// Steps lists the steps that can trigger a fault, besides named points.
+func Steps() []Step {
+	return []Step{StepFetch, StepWAL, StepBlock, StepPlan, StepOutput, StepCheckpoint, StepCommit, StepJoin, AnyStep}
 }
 
 func (k kind) takes(field string) bool { return slices.Contains(k.fields, field) }
@@ -64,6 +88,9 @@ var partWords = map[Part]string{
 // String tells the fault in words, such as "kill the driver after output 3, down 10s".
 func (f Fault) String() string {
 	k, _ := kindOf(f.Do)
+	if f.Topic == "" && f.Partition == nil {
+		k.words = cmp.Or(k.anyTopic, k.words)
+	}
 	text := strings.NewReplacer(
 		"{target}", f.targetWords(), "{on}", partWords[f.On], "{topic}", f.topicWords(),
 		"{below}", fmt.Sprint(f.Below), "{to}", fmt.Sprint(f.To),

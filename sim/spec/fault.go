@@ -7,40 +7,40 @@ import "time"
 // It fires At a time, or Before, After or During the Nth occurrence of a step.
 // Fail, Slow and LoseReply with no trigger hold from the start.
 type Fault struct {
-	Do Action
+	Do Action `spec:"do"`
 
-	At     *time.Duration
-	Before Step
-	After  Step
-	During Step
+	At     *time.Duration `spec:"at"`
+	Before Step           `spec:"before"`
+	After  Step           `spec:"after"`
+	During Step           `spec:"during"`
 	// Nth counts from 1, across restarts. Zero means 1.
-	Nth int
+	Nth int `spec:"nth,nonzero"`
 	// Records is how many records of the batch are output before a During fault.
-	Records int
+	Records int `spec:"records"`
 
 	// Target is TargetDriver when empty.
-	Target Target
+	Target Target `spec:"target"`
 	// Executor picks the victim of an executor kill, from 1. Zero means the
 	// one that performs the step, else the first busy one, else the first.
-	Executor int
+	Executor int `spec:"executor,nonzero"`
 	// Down counts from process exit. Nil means DefaultDown.
-	Down *time.Duration
+	Down *time.Duration `spec:"down"`
 
-	On Part
+	On Part `spec:"on"`
 	// For and Times bound a lasting fault. With neither, Fail, Slow and
 	// LoseReply strike once, and the others last for DefaultDown.
-	For   time.Duration
-	Times int
+	For   time.Duration `spec:"for,nonzero"`
+	Times int           `spec:"times,nonzero"`
 	// By is the delay of a Slow fault. Zero means until For is over, or
 	// DefaultDelay without For.
-	By time.Duration
+	By time.Duration `spec:"by,nonzero"`
 
 	// Topic may be empty when the scenario has a single topic.
-	Topic string
+	Topic string `spec:"topic"`
 	// Partition is nil for all partitions of the topic.
-	Partition *int
-	Below     int64
-	To        int
+	Partition *int  `spec:"partition"`
+	Below     int64 `spec:"below,nonzero"`
+	To        int   `spec:"to,nonzero"`
 }
 
 // An Action is what a fault does.

@@ -8,22 +8,24 @@ import "time"
 type Scenario struct {
 	// Name is the built-in name, or the file's name without its extension.
 	Name  string
-	About string
+	About string `spec:"about"`
 	// Link points to the public report that the scenario reduces.
-	Link string
-	Seed int64
+	Link string `spec:"link"`
+	Seed int64  `spec:"seed"`
 	// Topics maps each topic to its number of partitions.
-	Topics  map[string]int
-	Traffic []Traffic
+	Topics  map[string]int `spec:"topics"`
+	Traffic []Traffic      `spec:"traffic"`
 	// Config applies to every consumer.
-	Config Config
+	Config Config `spec:"config"`
 	// Consumers defaults to every consumer on offer.
-	Consumers []Consumer
-	Faults    []Fault
+	Consumers []Consumer `spec:"consumers"`
+	Faults    []Fault    `spec:"faults"`
 	// Expect is keyed by consumer name.
-	Expect map[string]Expectation
+	Expect map[string]Expectation `spec:"expect"`
 	// Limit is the hard cap on simulated time. Zero means DefaultLimit.
-	Limit time.Duration
+	Limit time.Duration `spec:"limit,nonzero"`
+	// Origin is the file that Errorf points into. It is nil for a Go literal.
+	Origin *Origin `json:"-"`
 }
 
 // Defaults for what a scenario leaves out.
@@ -40,32 +42,32 @@ type Config map[string]string
 
 // A Consumer picks a consumer by Name, or derives a new one from Like.
 type Consumer struct {
-	Name   string
-	Like   string
-	Config Config
+	Name   string `spec:"name"`
+	Like   string `spec:"like"`
+	Config Config `spec:"config"`
 }
 
 // Traffic is a run of records sent to one topic.
 type Traffic struct {
-	Topic string
+	Topic string `spec:"topic"`
 	// Partition is nil for round-robin or, with Keys, for placement by key.
-	Partition *int
-	Records   int
+	Partition *int `spec:"partition"`
+	Records   int  `spec:"records"`
 	// At is nil for records that are in the log before the consumer starts.
-	At *time.Duration
+	At *time.Duration `spec:"at"`
 	// Over spreads the records: number i is sent at At + i*Over/Records.
-	Over time.Duration
+	Over time.Duration `spec:"over"`
 	// Size is the bytes in each value. Zero means DefaultRecordSize.
-	Size int
+	Size int `spec:"size,nonzero"`
 	// Keys is the number of distinct keys. Zero means no keys.
-	Keys int
+	Keys int `spec:"keys"`
 	// Skew is the share of records, below 1, that go to the first key on top
 	// of an even spread.
-	Skew float64
+	Skew float64 `spec:"skew"`
 	// Transaction makes all the records one transaction, ended after the last.
-	Transaction Transaction
+	Transaction Transaction `spec:"transaction"`
 	// Poison is the number, from 0, of a record that no sink accepts.
-	Poison *int
+	Poison *int `spec:"poison"`
 }
 
 // A Transaction is the way in which transactional traffic ends.
