@@ -34,7 +34,7 @@ type Stretch struct {
 // Fates gives every produced record's fate, in order of partition, era and
 // offset. The gaps between stretches are transaction markers.
 func Fates(h *history.History) []Stretch {
-	r := replayed(h)
+	r := replayed(NewLog(h))
 	f := r.fates()
 	var stretches []Stretch
 	for fate, ids := range map[Fate]set{

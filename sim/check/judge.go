@@ -9,7 +9,12 @@ import (
 // Judge counts what became of every record, audits the stored positions and
 // explains any harm. Its cost grows with the events, not with the records.
 func Judge(h *history.History) Outcome {
-	r := replayed(h)
+	log := NewLog(h)
+	if log.flaw != none {
+		note := fmt.Sprintf("the history cannot be judged: the ids and offsets that event %d produces do not fit its partition", log.flaw)
+		return Outcome{Verdict: Inconclusive, Findings: []Finding{}, Notes: []string{note}}
+	}
+	r := replayed(log)
 	f := r.fates()
 	r.auditEnd(f)
 	o := Outcome{

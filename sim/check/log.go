@@ -15,6 +15,8 @@ type Log struct {
 	byName     map[history.Partition]*partitionLog
 	produced   growingSet
 	aborted    growingSet
+	// flaw is the first Produce event that contradicts the rest, or none.
+	flaw int
 }
 
 // A partitionLog maps between one partition's ids and offsets, which rise together.
@@ -42,14 +44,16 @@ type era struct {
 
 // NewLog indexes the records of a history.
 func NewLog(h *history.History) *Log {
-	l := &Log{h: h, partitions: make([]*partitionLog, 0, len(h.Streams))}
+	l := &Log{h: h, flaw: none, partitions: make([]*partitionLog, 0, len(h.Streams))}
 	for _, name := range h.Streams {
 		l.addPartition(name)
 	}
 	for i := range h.Events {
 		switch e := &h.Events[i]; e.Kind {
 		case history.Produce:
-			l.produce(e)
+			if !l.produce(e) && l.flaw == none {
+				l.flaw = i
+			}
 		case history.Recreate:
 			for _, p := range l.partitions {
 				if p.Topic == e.Name {
@@ -67,27 +71,36 @@ func (l *Log) addPartition(name history.Partition) *partitionLog {
 	return p
 }
 
-func (l *Log) produce(e *history.Event) {
-	if !carriesRecords(e) {
-		return
+// produce reports whether the event makes sense: as many ids as offsets, in
+// the partition's own stream, and both above those that came before.
+func (l *Log) produce(e *history.Event) bool {
+	if len(e.IDs) != 1 || len(e.Ranges) != 1 || e.IDs[0].Len() != e.Ranges[0].Len() {
+		return false
 	}
-	ids, p := e.IDs[0], l.named(e.Ranges[0].Partition)
+	ids, at := e.IDs[0], e.Ranges[0]
+	stream := ids.From.Stream()
+	if ids.From >= ids.Until || stream >= len(l.h.Streams) || stream != ids.Until.Stream() || l.h.Streams[stream] != at.Partition {
+		return ids.From == ids.Until
+	}
+	p := l.partitions[stream]
+	next := segment{span: ids, offset: at.From, era: len(p.eras)}
+	last := &segment{era: none}
+	if n := len(p.segments); n > 0 {
+		last = &p.segments[n-1]
+	}
+	switch end := last.offset + last.Len(); {
+	case at.From < 0, ids.From < last.Until, last.era == next.era && at.From < end:
+		return false
+	case last.era == next.era && ids.From == last.Until && at.From == end:
+		last.Until = ids.Until
+	default:
+		p.segments = append(p.segments, next)
+	}
 	l.produced.add(ids)
 	if e.Name == history.Aborted {
 		l.aborted.add(ids)
 	}
-	next := segment{span: ids, offset: e.Ranges[0].From, era: len(p.eras)}
-	if n := len(p.segments); n > 0 {
-		if last := &p.segments[n-1]; last.era == next.era && last.Until == ids.From && last.offset+last.Len() == next.offset {
-			last.Until = ids.Until
-			return
-		}
-	}
-	p.segments = append(p.segments, next)
-}
-
-func carriesRecords(produce *history.Event) bool {
-	return len(produce.IDs) > 0 && len(produce.Ranges) > 0 && produce.IDs[0].From < produce.IDs[0].Until
+	return true
 }
 
 // named finds a partition, adding it if no stream feeds it.
@@ -107,14 +120,6 @@ func (l *Log) named(name history.Partition) *partitionLog {
 		l.byName[name] = p
 	}
 	return p
-}
-
-// of finds the partition that an id's stream feeds, or nil.
-func (l *Log) of(record id) *partitionLog {
-	if stream := record.Stream(); stream < len(l.h.Streams) {
-		return l.partitions[stream]
-	}
-	return nil
 }
 
 // Offsets returns where the records were produced, in the order given. It

@@ -62,8 +62,9 @@ type partition struct {
 	trail
 }
 
-func replayed(h *history.History) *replay {
-	r := &replay{Log: NewLog(h), end: none, recovered: true, findings: []Finding{}}
+func replayed(log *Log) *replay {
+	h := log.h
+	r := &replay{Log: log, end: none, recovered: true, findings: []Finding{}}
 	r.states = make([]*partition, 0, len(r.partitions))
 	r.cost.Usage = h.Usage
 	r.addStates()

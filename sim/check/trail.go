@@ -1,6 +1,10 @@
 package check
 
-import "github.com/offsetlab/offsetlab/sim/history"
+import (
+	"sort"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+)
 
 // A trail keeps the turning points of a partition, with the state of things
 // at each, so that harm can be explained afterwards.
@@ -28,6 +32,9 @@ type resume struct {
 	reached    int64
 	start, end int64 // of the log
 	move       int   // the last before it, or none
+	// unread is a place that held a position but that no restart reads, or none.
+	unread       int
+	unreadOffset int64
 }
 
 // A removal took ids from the log before the consumer had passed them.
@@ -64,7 +71,27 @@ func (r *replay) trackMove(p *partition, recreated bool) {
 }
 
 func (r *replay) trackResume(p *partition, offset int64) {
-	p.resumes = append(p.resumes, resume{
-		event: r.now, offset: offset, reached: r.reachedOffset(p), start: p.start, end: p.end, move: len(p.moves) - 1,
-	})
+	next := resume{
+		event: r.now, offset: offset, reached: r.reachedOffset(p), start: p.start, end: p.end, move: len(p.moves) - 1, unread: none,
+	}
+	for place, s := range p.slots {
+		if s.offset != none && r.h.Places[place].Unread {
+			next.unread, next.unreadOffset = place, s.offset
+			break
+		}
+	}
+	p.resumes = append(p.resumes, next)
+}
+
+// resumeBefore finds the last resume before an event, or none.
+func (t *trail) resumeBefore(event int) int {
+	return sort.Search(len(t.resumes), func(i int) bool { return t.resumes[i].event >= event }) - 1
+}
+
+// removalBefore finds the last removal before an event, or nil.
+func (t *trail) removalBefore(event int) *removal {
+	if i := sort.Search(len(t.removals), func(i int) bool { return t.removals[i].event >= event }); i > 0 {
+		return &t.removals[i-1]
+	}
+	return nil
 }

@@ -92,6 +92,14 @@ func aside(detail string) string {
 	return " (" + string(runes) + ")"
 }
 
+// during writes a moment or a period.
+func during(from, until time.Duration) string {
+	if first, last := clock(from), clock(until); first != last {
+		return "between " + first + " and " + last
+	}
+	return "at " + clock(from)
+}
+
 // exitVerb tells how an Exit came about.
 func exitVerb(e *history.Event) string {
 	switch e.Name {

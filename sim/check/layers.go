@@ -1,0 +1,191 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+)
+
+// A layer answers one question, such as "which event fetched it last?", for
+// every harmed record. Its marks are in order of id and do not overlap.
+type layer []mark
+
+// A mark gives some records an answer: an event, or a place in a trail.
+type mark struct {
+	span
+	answer int
+}
+
+// A question names a layer.
+type question int
+
+const (
+	firstFetch question = iota
+	secondFetch
+	lastFetch
+	firstBlock
+	secondBlock
+	lastWALBlock
+	firstOutput
+	secondOutput
+	lastAbandon
+	lastRetain  // a Retain or Retained that lists it
+	passingMove // in trail.moves: the one since which it has been below the position
+	passingJump // in trail.resumes: the one since which reading has been above it
+	oneShort    // in trail.resumes: the first to begin at it because the position is one short
+	layerCount
+)
+
+// ask answers a question for the run in hand, or returns none, and cuts the
+// run to where the answer holds.
+func (q *inquiry) ask(what question) int {
+	if q.layers[what] == nil {
+		built := q.build(what)
+		q.layers[what] = &built
+	}
+	marks := *q.layers[what]
+	i := sort.Search(len(marks), func(i int) bool { return marks[i].Until > q.run.From })
+	if i == len(marks) {
+		return none
+	}
+	if marks[i].From > q.run.From {
+		q.cut(marks[i].From)
+		return none
+	}
+	q.cut(marks[i].Until)
+	return marks[i].answer
+}
+
+// below reports whether the run is below an id, and cuts it so that all or none is.
+func (q *inquiry) below(bound id) bool {
+	q.cut(bound)
+	return q.run.From < bound
+}
+
+func (q *inquiry) cut(at id) {
+	if at > q.run.From {
+		q.run.Until = min(q.run.Until, at)
+	}
+}
+
+func (q *inquiry) build(what question) layer {
+	switch what {
+	case firstFetch:
+		return earliest(q.mentions(history.Fetch))
+	case secondFetch:
+		return earliest(repeats(q.mentions(history.Fetch)))
+	case lastFetch:
+		return latest(q.mentions(history.Fetch))
+	case firstBlock:
+		return earliest(q.mentions(history.Block))
+	case secondBlock:
+		return earliest(repeats(q.mentions(history.Block)))
+	case lastWALBlock:
+		return latest(slices.DeleteFunc(q.mentions(history.Block), func(m mark) bool { return q.event(m.answer).Name != history.InWAL }))
+	case firstOutput:
+		return earliest(q.mentions(history.Output))
+	case secondOutput:
+		return earliest(repeats(q.mentions(history.Output)))
+	case lastAbandon:
+		return latest(q.mentions(history.Abandon))
+	case lastRetain:
+		return latest(q.mentions(history.Retain, history.Retained))
+	case passingMove:
+		return q.crossings(func(p *partition) int { return len(p.moves) },
+			func(p *partition, i int) (int, int64) { return p.moves[i].event, p.moves[i].offset })
+	case passingJump:
+		return q.crossings(func(p *partition) int { return len(p.resumes) },
+			func(p *partition, i int) (int, int64) { return p.resumes[i].event, p.resumes[i].offset })
+	default:
+		return earliest(q.shortResumes())
+	}
+}
+
+// note adds a mark, unless it concerns no harmed record.
+func (q *inquiry) note(marks []mark, ids span, answer int) []mark {
+	if until, harmed := runOf(q.harmed, ids.From); ids.From < ids.Until && (harmed || until < ids.Until) {
+		return append(marks, mark{ids, answer})
+	}
+	return marks
+}
+
+// mentions marks the records of events with the event, in order of time.
+func (q *inquiry) mentions(kinds ...history.Kind) (marks []mark) {
+	for i := range q.h.Events {
+		e := &q.h.Events[i]
+		if !slices.Contains(kinds, e.Kind) {
+			continue
+		}
+		for _, ids := range e.IDs {
+			marks = q.note(marks, ids, i)
+		}
+		if len(e.IDs) > 0 {
+			continue
+		}
+		for _, at := range e.Ranges {
+			p := q.named(at.Partition)
+			marks = q.note(marks, p.between(p.eraAt(i), at.From, at.Until), i)
+		}
+	}
+	return marks
+}
+
+// crossings follows a series of offsets in each partition, and marks the
+// records that it ends above with the step that last took it there.
+func (q *inquiry) crossings(steps func(*partition) int, step func(*partition, int) (event int, offset int64)) layer {
+	var marks []mark
+	for _, p := range q.states {
+		inEra, was := 0, p.bound(0, 0)
+		for i := range steps(p) {
+			event, offset := step(p, i)
+			if era := p.eraAt(event); era != inEra {
+				inEra, was = era, p.bound(era, 0)
+			}
+			is := p.bound(inEra, offset)
+			marks = q.note(marks, span{From: was, Until: is}, i)
+			marks = q.note(marks, span{From: is, Until: was}, none)
+			was = is
+		}
+	}
+	return latest(marks)
+}
+
+func (q *inquiry) shortResumes() (marks []mark) {
+	for _, p := range q.states {
+		for i, to := range p.resumes {
+			if to.move != none && p.moves[to.move].oneShort && p.moves[to.move].offset == to.offset {
+				marks = q.note(marks, p.between(p.eraAt(to.event), to.offset, to.offset+1), i)
+			}
+		}
+	}
+	return marks
+}
+
+// pieces cuts marks into the parts that earlier ones covered, or those that they did not.
+func pieces(marks []mark, covered bool) (kept []mark) {
+	var seen growingSet
+	for _, m := range marks {
+		seen.insert(m.span, func(piece span, held bool) {
+			if held == covered {
+				kept = append(kept, mark{piece, m.answer})
+			}
+		})
+	}
+	return kept
+}
+
+func repeats(marks []mark) []mark { return pieces(marks, true) }
+
+// earliest keeps each record's first mark, and latest its last.
+func earliest(marks []mark) layer {
+	kept := pieces(marks, false)
+	slices.SortFunc(kept, func(a, b mark) int { return cmp.Compare(a.From, b.From) })
+	return kept
+}
+
+func latest(marks []mark) layer {
+	slices.Reverse(marks)
+	return earliest(marks)
+}

@@ -1,0 +1,217 @@
+package check
+
+import "github.com/offsetlab/offsetlab/sim/history"
+
+// A repeat holds the facts of some duplicated records.
+type repeat struct {
+	*inquiry
+	p *partition
+	// first and second brought the two copies about: they are outputs, or
+	// blocks if the records were received twice, or fetches if outputs are unknown.
+	first, second int
+	// back is the Resume between them that went back to the records, or nil.
+	back *resume
+	// exit is what came between first and back, or none.
+	exit int
+}
+
+func (q *inquiry) duplicated() story {
+	d := &repeat{inquiry: q, p: q.p, first: q.ask(firstOutput), second: q.ask(secondOutput)}
+	timed := d.second != none
+	block, again := q.ask(firstBlock), q.ask(secondBlock)
+	switch {
+	case again != none && (again < d.second || !timed) && !(timed && d.first < d.second && d.first < again && d.wentBack(d.first, again)):
+		return d.receivedTwice(block, again)
+	case !timed:
+		d.first, d.second = q.ask(firstFetch), q.ask(secondFetch)
+	case again != none && again < d.second:
+		d.second = again
+	}
+	if timed {
+		if told, ok := d.zombie(); ok {
+			return told
+		}
+	}
+	switch {
+	case d.second == none:
+	case block != none && d.second != again:
+		return d.sameBlock()
+	case d.wentBack(d.first, d.second):
+		return d.restarted()
+	case timed:
+		return d.retried()
+	}
+	return story{Unexplained, none, nil, func(v voice) string { return "the sink holds " + v.them + " more than once" }}
+}
+
+// wentBack looks between two events for a Resume at or below the records.
+func (d *repeat) wentBack(after, before int) bool {
+	d.back, d.exit = nil, none
+	i := d.p.resumeBefore(before)
+	if i == none {
+		return false
+	}
+	back := &d.p.resumes[i]
+	if back.event < after || d.p.eraAt(back.event) != d.run.era || d.below(d.p.bound(d.run.era, back.offset)) {
+		return false
+	}
+	d.back, d.exit = back, d.interruption(d.event(after).Actor, after, back.event)
+	return true
+}
+
+func (d *repeat) zombie() (story, bool) {
+	for _, output := range []int{d.second, d.first} {
+		if d.event(output).Kind == history.Output && d.trespassed(output) {
+			lost := d.assignsOf[d.event(output).Actor].last(none, output)
+			return story{Zombie, lost, []int{output, lost, d.first, d.second}, func(v voice) string {
+				return d.actor(output) + " output " + v.them + " " + v.when + ", although its assignment of " + d.at(lost) + " did not include the partition"
+			}}, true
+		}
+	}
+	return story{}, false
+}
+
+// receivedTwice is for records that were stored again before their first
+// block was output.
+func (d *repeat) receivedTwice(block, again int) story {
+	if !d.wentBack(block, again) {
+		return story{BlockRedelivered, none, []int{again, block}, func(v voice) string {
+			return v.theyWere + " stored in a second block " + v.when
+		}}
+	}
+	if told, ok := d.oneShort(); ok {
+		return told
+	}
+	events := []int{d.back.event, block, d.exit, again}
+	if d.event(block).Name == history.InWAL {
+		return story{WALAndRedelivery, d.back.event, events, func(v voice) string {
+			return v.theyWere + " in the WAL, but " + d.source() + "; " + d.resumed(d.exit, "", d.back, "") +
+				", so " + v.theyWere + " output from the WAL and again from Kafka"
+		}}
+	}
+	return story{BlockRedelivered, d.back.event, events, func(v voice) string {
+		return v.theyWere + " stored in a block, but " + d.source() + "; " + d.resumed(d.exit, "", d.back, "") +
+			", so " + v.theyWere + " received again"
+	}}
+}
+
+// followed is the move whose position the Resume took, or nil.
+func (d *repeat) followed() *move {
+	if d.back.move == none {
+		return nil
+	}
+	m, source := &d.p.moves[d.back.move], d.event(d.back.event).Name
+	if m.place == none || m.offset != d.back.offset || source == history.FromEarliest || source == history.FromLatest {
+		return nil
+	}
+	return m
+}
+
+// source says what was stored when the Resume came.
+func (d *repeat) source() string {
+	if m := d.followed(); m != nil {
+		return d.held(*m)
+	}
+	why, _ := d.whyReset(d.p, d.back)
+	return why
+}
+
+func (d *repeat) oneShort() (story, bool) {
+	i := d.ask(oneShort)
+	if i == none || d.p.resumes[i].offset != d.back.offset || d.followed() == nil {
+		return story{}, false
+	}
+	m := d.followed()
+	return story{PositionOneShort, d.back.event, []int{m.event, d.exit, d.back.event}, func(voice) string {
+		return d.held(*m) + ", which is the last record done and not the next to read; " + d.resumed(d.exit, "", d.back, "")
+	}}, true
+}
+
+// restarted is for records that were output, and then read again after a Resume.
+func (d *repeat) restarted() story {
+	if told, ok := d.oneShort(); ok {
+		return told
+	}
+	m, source := d.followed(), d.event(d.back.event).Name
+	mechanism, before, where, after := OutputBeforeCommit, d.source, "", ""
+	events := []int{d.back.event, d.exit, d.second}
+	if m != nil {
+		events = append(events, m.event)
+	}
+	switch {
+	case m == nil && (source == history.FromEarliest || d.back.offset == d.back.start && d.back.move == none):
+		mechanism, where = ResetToEarliest, "the earliest offset, "
+	case m == nil:
+		mechanism = Reread
+	case d.h.Places[m.place].Fixed:
+		mechanism = FixedStart
+		before = func() string { return "every start begins at the offset in " + d.placeName(m.place) }
+	case d.rewound(m):
+		mechanism = Rewound
+		before = func() string {
+			return d.actor(m.event) + " moved " + d.placeName(m.place) + " back from offset " +
+				number(d.p.moves[d.back.move-1].offset) + " to " + number(m.offset) + " at " + d.at(m.event)
+		}
+	case d.h.Places[m.place].Name == history.Checkpoint:
+		mechanism, after = CheckpointRerun, ", to rerun what it had not recorded as done"
+	case d.exit == none && d.event(d.first).Actor != d.event(d.back.event).Actor && !isWorker(d.event(d.first).Actor):
+		mechanism, after = Rebalance, ", taking over from "+d.actor(d.first)
+	case d.exit == none:
+		mechanism = Reread
+	}
+	return story{mechanism, d.back.event, events, func(voice) string {
+		reached := d.outputAt(d.back.reached)
+		if d.exit == none {
+			return before() + "; " + d.resumed(none, "", d.back, where) + after + reached
+		}
+		return before() + "; " + d.resumed(d.exit, reached, d.back, where) + after
+	}}
+}
+
+// rewound reports whether a write took the position back over the records.
+func (d *repeat) rewound(m *move) bool {
+	if d.back.move == 0 || d.event(m.event).Kind != history.Commit {
+		return false
+	}
+	was := d.p.moves[d.back.move-1]
+	return was.place == m.place && d.p.eraAt(was.event) == d.run.era && d.below(d.p.bound(d.run.era, was.offset))
+}
+
+// sameBlock is for records that were output twice from one block.
+func (d *repeat) sameBlock() story {
+	exit := d.exitsOf[history.Driver].first(d.first, d.second)
+	if exit == none {
+		return d.retried()
+	}
+	return story{CheckpointRerun, exit, []int{d.first, exit, d.second}, func(v voice) string {
+		return v.theyWere + " output " + v.when + "; " + d.exited(exit) + ", and the restart recovered " + v.them + " and ran the batch again"
+	}}
+}
+
+// retried is for records that were output twice with no Resume to blame.
+func (d *repeat) retried() story {
+	first, second := d.event(d.first), d.event(d.second)
+	if exit := d.exitsOf[processOf(first.Actor)].first(d.first, d.second); exit != none {
+		return story{Unexplained, exit, []int{d.first, exit, d.second}, func(v voice) string {
+			return v.theyWere + " output " + v.when + ", and again after " + d.exited(exit)
+		}}
+	}
+	if exit := d.workerExits.first(d.first, d.second); exit != none && d.event(exit).Actor == first.Actor {
+		return story{TaskRetry, exit, []int{d.first, exit, d.second}, func(v voice) string {
+			return v.theyWere + " output " + v.when + "; " + d.exited(exit) + " and its task was run again"
+		}}
+	}
+	if failure := d.taskFailures.first(d.first, d.second); failure != none {
+		return story{TaskRetry, failure, []int{d.first, failure, d.second}, func(v voice) string {
+			return v.theyWere + " output " + v.when + "; a task failed at " + d.at(failure) + aside(d.event(failure).Detail) + " and was run again"
+		}}
+	}
+	if processOf(first.Actor) != processOf(second.Actor) {
+		return story{OutputRepeated, d.p.resumeBefore(d.second), []int{d.second, d.first}, func(v voice) string {
+			return v.theyWere + " output by one member, and " + v.when + " by another"
+		}}
+	}
+	return story{OutputRepeated, d.never, []int{d.second, d.first}, func(v voice) string {
+		return v.theyWere + " output a second time " + v.when + ", with no restart in between"
+	}}
+}
