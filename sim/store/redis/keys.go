@@ -66,7 +66,7 @@ func (k *keys) save(ctx context.Context, to driver.HashCmdable, positions []hist
 	}
 	pairs := make([]any, 0, 2*len(positions))
 	for _, p := range positions {
-		pairs = append(pairs, p.Partition.String(), p.Offset)
+		pairs = append(pairs, p.Topic+"/"+strconv.Itoa(int(p.Index)), p.Offset)
 	}
 	return to.HSet(ctx, k.offsets, pairs...)
 }
