@@ -30,7 +30,7 @@ const (
 
 var (
 	batchInterval = config.Duration(config.Key{Name: "batch.interval", Default: "5s",
-		About: "time between ticks"}, 0, time.Millisecond)
+		About: "time between ticks"}, 0, 10*time.Millisecond)
 	recordCost = config.Duration(config.Key{Name: "record.cost", Default: "1ms",
 		About: "work to output one record"}, 0, 0)
 	executors = config.Int(config.Key{Name: "executors", Aliases: []string{"spark.executor.instances"}, Default: "2",

@@ -38,6 +38,8 @@ type Program struct {
 	Reset           string
 	Upsert          bool
 	ReadUncommitted bool
+	// Transactional means that output and positions share a transaction.
+	Transactional bool
 	// StartOffsets are the positions of the place history.StartOffsets.
 	StartOffsets []Position
 
@@ -62,6 +64,9 @@ type Program struct {
 
 // A Survey is what a restart would find on the disk.
 type Survey struct {
+	// Unreadable means that a restart would fail on damaged files. It has then
+	// passed nothing, and the other fields are ignored.
+	Unreadable bool
 	// Positions are those of the place history.Checkpoint, if it is declared.
 	Positions []Position
 	// Retained holds the blocks that a restart would read from the WAL and output.
