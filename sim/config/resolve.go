@@ -79,14 +79,13 @@ func (r *resolver) apply(layer Layer) error {
 	seen := map[string]entry{}
 	for _, written := range slices.Sorted(maps.Keys(layer.Values)) {
 		text := strings.TrimSpace(layer.Values[written])
-		i := slices.IndexFunc(r.keys, func(k Key) bool { return k.answersTo(written) })
-		if i < 0 {
+		k, declared := findKey(r.keys, written)
+		if !declared {
 			if err := r.passOver(written, text); err != nil {
 				return layer.blame(written, err)
 			}
 			continue
 		}
-		k := r.keys[i]
 		if err := r.set(k, layer, written, text); err != nil {
 			return err
 		}
@@ -111,16 +110,28 @@ func (r *resolver) set(k Key, layer Layer, written, text string) error {
 // passOver deals with a name that this consumer does not declare.
 func (r *resolver) passOver(written, text string) error {
 	setting, isReal := lookUp(written)
-	declared, err := readAny(r.others, written, text)
-	switch {
-	case err != nil:
+	if declared, err := readAny(r.others, written, text); declared {
+		if isReal || strings.HasPrefix(written, "spark.") {
+			r.irrelevant[written] = true
+		}
 		return err
-	case !declared && !isReal:
-		return fmt.Errorf("unknown setting %q; %s", written, suggestName(written, slices.Concat(r.keys, r.others)))
-	case declared && (isReal || strings.HasPrefix(written, "spark.")), isReal && setting.risk == "":
+	}
+	meant, isMisspelt := misspelt(written, slices.Concat(r.keys, r.others))
+	if !isMisspelt && !isReal {
+		meant, isMisspelt = closestReal(written)
+	}
+	// A name is cut at a separator, after which may come a secret.
+	name := written[:strings.IndexAny(written+"=", "=: ")]
+	switch {
+	case name != written:
+		return fmt.Errorf("the name of the setting %.80q runs into its value; put a colon and a space after it", name)
+	case isMisspelt:
+		return fmt.Errorf("unknown setting %.80q; did you mean %q?", written, meant)
+	case !isReal:
+		return fmt.Errorf("unknown setting %.80q; use the name that Spark or Kafka gives it, such as auto.offset.reset", written)
+	case setting.risk == "":
 		r.irrelevant[written] = true
-	case declared:
-	case setting.isHarmless(text):
+	case setting.harmless(text):
 		delete(r.unmodelled, setting.name)
 	default:
 		r.unmodelled[setting.name] = setting.name + " is set but not modelled: " + setting.risk
@@ -149,44 +160,19 @@ func (k Key) read(written, text string) (any, error) {
 	}
 	value, err := k.parse(text)
 	if err != nil {
-		return nil, fmt.Errorf("%s cannot be %.60q; %w", written, text, err)
+		return nil, &valueError{written, text, err}
 	}
 	return value, nil
 }
 
-func (k Key) answersTo(written string) bool {
-	same := func(name string) bool { return sameName(name, written) }
-	return same(k.Name) || slices.ContainsFunc(k.Aliases, same)
+// A valueError is a value that a key does not take.
+type valueError struct {
+	key, text string
+	advice    error
 }
 
-func suggestName(written string, keys []Key) string {
-	var names []string
-	for _, k := range keys {
-		names = append(append(names, k.Name), k.Aliases...)
-	}
-	if best, ok := spec.Closest(written, append(names, realNames()...)); ok {
-		return fmt.Sprintf("did you mean %q?", best)
-	}
-	for _, name := range names {
-		if strings.HasSuffix(strings.ToLower(name), "."+strings.ToLower(written)) {
-			return fmt.Sprintf("did you mean %q?", name)
-		}
-	}
-	return "use the name that Spark or Kafka gives it, such as auto.offset.reset"
+func (e *valueError) Error() string {
+	return fmt.Sprintf("%s cannot be %.60q; %v", e.key, e.text, e.advice)
 }
 
-// ParseSet reads the arguments of --set, each KEY=VALUE. Of two values for a
-// key, the later wins.
-func ParseSet(pairs []string) (Layer, error) {
-	layer := Layer{Source: "--set", Values: spec.Config{}}
-	for i, pair := range pairs {
-		key, value, ok := strings.Cut(pair, "=")
-		key = strings.TrimSpace(key)
-		if !ok || key == "" || strings.ContainsAny(key, " \t:") {
-			// The argument is not repeated, since it may hold a secret.
-			return Layer{}, fmt.Errorf("--set number %d is not KEY=VALUE; write it like --set batch.interval=2s", i+1)
-		}
-		layer.Values[key] = strings.TrimSpace(value)
-	}
-	return layer, nil
-}
+func (e *valueError) Unwrap() error { return e.advice }
