@@ -61,6 +61,7 @@ func mysqlSite(t *testing.T, u *url.URL) site {
 	config := mysql.NewConfig()
 	config.User, config.Net, config.Addr = u.User.Username(), "tcp", u.Host
 	config.Passwd, _ = u.User.Password()
+	config.Params = map[string]string{"autocommit": "1"} // or its reads would hold locks
 	admin, name := openSQL(t, "mysql", config.FormatDSN()), remote.NewPrefix()
 	execute(t, admin, "CREATE DATABASE "+name)
 	t.Cleanup(func() { execute(t, admin, "DROP DATABASE "+name) })
