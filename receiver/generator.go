@@ -1,0 +1,76 @@
+package receiver
+
+import (
+	"slices"
+	"time"
+
+	"github.com/offsetlab/offsetlab/internal/microbatch"
+)
+
+// generator is the state of Spark's BlockGenerator. Nothing in it outlives the
+// executor. A full queue stops the cutting of blocks but not the fetcher, so
+// the buffer then grows without limit.
+type generator struct {
+	buffer   block
+	queue    []block
+	inMemory hold // while either has records, or a block is being stored
+	cutAll   bool // the receiver has stopped, and its last block is in the queue
+	flushed  bool // and the queue is empty
+}
+
+func (r *receiver) add(c chunk) {
+	if r.buffer.chunks = append(r.buffer.chunks, c); len(r.buffer.chunks) == 1 {
+		r.buffer.due = microbatch.NextTick(r.Now(), r.config.blockInterval)
+		r.inMemory.set(r, true)
+		r.changed.Notify()
+	}
+}
+
+// cutBlocks is step 2. An empty buffer makes no block, so the timer sleeps through idle times.
+func (r *receiver) cutBlocks() {
+	filled := func() bool { return len(r.buffer.chunks) > 0 || r.stopping }
+	hasRoom := func() bool { return len(r.queue) < r.config.blockQueueSize }
+	for r.changed.Await(filled); len(r.buffer.chunks) > 0; r.changed.Await(filled) {
+		r.Sleep(max(r.buffer.due-r.Now(), 0))
+		cut := r.buffer
+		r.buffer = block{}
+		r.changed.Await(hasRoom)
+		r.queue = append(r.queue, cut)
+		r.changed.Notify()
+	}
+	r.cutAll = true
+	r.changed.Notify()
+}
+
+// pushBlocks takes blocks through steps 3 to 5, one at a time. It is the only
+// task that uses the WAL, so it also cleans that.
+func (r *receiver) pushBlocks() {
+	var (
+		cleaned time.Duration
+		failed  error
+	)
+	hasWork := func() bool { return len(r.queue) > 0 || r.cleanBefore > cleaned || r.cutAll }
+	for {
+		switch r.changed.Await(hasWork); {
+		case r.cleanBefore > cleaned:
+			cleaned = r.cleanBefore
+			warn(r, "wal-failed", "the WAL was not cleaned", r.log.Clean(cleaned))
+		case len(r.queue) > 0:
+			b := r.queue[0]
+			r.queue = slices.Delete(r.queue, 0, 1)
+			r.changed.Notify()
+			// A later block's offsets must never cover a block that failed.
+			if failed == nil {
+				failed = r.push(b)
+			}
+			if failed != nil {
+				r.drop(b, failed)
+			}
+			r.inMemory.set(r, len(r.queue) > 0 || len(r.buffer.chunks) > 0)
+		default:
+			r.flushed = true
+			r.changed.Notify()
+			return
+		}
+	}
+}

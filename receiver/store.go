@@ -1,0 +1,129 @@
+package receiver
+
+import (
+	"fmt"
+
+	"github.com/offsetlab/offsetlab/internal/codec"
+	"github.com/offsetlab/offsetlab/receiver/wal"
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+// storeAttempts is how often a receiver with the WAL tries steps 3 and 4.
+const storeAttempts = 4
+
+// push is steps 3 to 5 for one block.
+func (r *receiver) push(b block) error {
+	var frame codec.Encoder
+	r.Offload(func() {
+		if frame = b.serialize(); r.config.wal {
+			frame.Seal()
+		}
+	})
+	ranges := b.ranges()
+	for attempt := 1; ; attempt++ {
+		info := &blockInfo{id: blockID{r.stream, b.due, attempt}, records: int64(b.count()), ranges: ranges}
+		err := r.Step(spec.StepBlock, func() error {
+			if err := r.store(info, frame); err != nil {
+				return err
+			}
+			return r.report(info, b)
+		})
+		if err == nil {
+			break
+		}
+		if !r.config.wal || attempt == storeAttempts {
+			return fmt.Errorf("a block was not stored: %w", err)
+		}
+	}
+	if r.config.wal && !r.stopping {
+		r.commitBlock(ranges)
+	}
+	return nil
+}
+
+// store is step 3: one copy in memory and one in the WAL, or two in memory.
+func (r *receiver) store(info *blockInfo, frame []byte) (err error) {
+	copies := 2
+	if r.config.wal {
+		copies = 1
+		err = r.Step(spec.StepWAL, func() (err error) {
+			info.handle, err = r.logBlock(frame)
+			return err
+		})
+	}
+	r.RoundTrip()
+	if err == nil {
+		info.memory.put(frame[codec.HeaderSize:], r.source.executors, r.executor, copies)
+	}
+	return err
+}
+
+func (r *receiver) logBlock(frame []byte) (wal.Handle, error) {
+	began := r.Now()
+	handle, err := r.log.Write(frame, began)
+	if err == nil && r.Now()-began > r.config.storeTimeout {
+		err = fmt.Errorf("the WAL took more than %v", r.config.storeTimeout)
+	}
+	return handle, err
+}
+
+// report is step 4. Until the driver has logged the block, its bytes in the
+// WAL are an orphan that no recovery reads.
+func (r *receiver) report(info *blockInfo, b block) error {
+	r.RoundTrip()
+	if err := r.source.tracker.add(info); err != nil {
+		return fmt.Errorf("the driver did not log it: %w", err)
+	}
+	where := history.InMemory
+	if r.config.wal {
+		where = history.InWAL
+	}
+	r.Record(history.Event{Kind: history.Block, Actor: r.name, Name: where, Ranges: info.ranges})
+	if r.config.wal && r.source.Recoverable() && r.config.dataLog.SurvivesKill() && r.config.blockLog.SurvivesKill() {
+		for _, c := range b.chunks {
+			r.Retain(c.records)
+		}
+	}
+	return nil
+}
+
+// drop gives up a block and stops the receiver. With the WAL, Kafka delivers
+// the records again; without it, they already count as consumed.
+func (r *receiver) drop(b block, cause error) {
+	if !r.config.wal {
+		r.Record(history.Event{Kind: history.Abandon, Actor: r.name, Name: history.NeverBatched, Ranges: b.ranges(), Detail: cause.Error()})
+	}
+	r.stop(cause)
+}
+
+// replicas are a block's copies in the memory of executors. A copy that is
+// lost is not made again.
+type replicas struct {
+	payload []byte
+	holders []int // executors
+	lives   []int // their lives when they took it
+}
+
+// put places copies on the first executor and on the next ones that are up.
+func (m *replicas) put(payload []byte, executors []world.Executor, first, copies int) {
+	both := make([]int, 2*copies)
+	*m = replicas{payload, both[:0:copies], both[copies:copies]}
+	for i := 0; i < len(executors) && len(m.holders) < copies; i++ {
+		holder := (first + i) % len(executors)
+		if life := executors[holder].Life(); life != 0 {
+			m.holders, m.lives = append(m.holders, holder), append(m.lives, life)
+		}
+	}
+}
+
+// get returns the block's bytes, or nil if no copy is left.
+func (m *replicas) get(executors []world.Executor) []byte {
+	for i, holder := range m.holders {
+		if executors[holder].Life() == m.lives[i] {
+			return m.payload
+		}
+	}
+	return nil
+}

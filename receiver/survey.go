@@ -1,0 +1,36 @@
+package receiver
+
+import (
+	"github.com/offsetlab/offsetlab/internal/microbatch"
+	"github.com/offsetlab/offsetlab/receiver/wal"
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+// survey goes through recovery without running anything, to find the records
+// that a restart would take from the WAL. What cannot be read is not retained.
+func survey(disk func(world.Area) world.Files) (found world.Survey) {
+	checkpoint, err := microbatch.ReadCheckpoint(disk(world.CheckpointArea))
+	if checkpoint == nil {
+		return world.Survey{Unreadable: err != nil}
+	}
+	var l ledger
+	if l.replay(disk(world.BlockLogArea)) != nil {
+		return world.Survey{Unreadable: true}
+	}
+	blocks := l.waiting
+	for _, batch := range l.batches {
+		if checkpoint.Reruns(batch.time) {
+			blocks = append(blocks, batch.blocks...)
+		}
+	}
+	for _, b := range blocks {
+		payload, err := wal.Read(disk(world.WALArea), b.handle, func(work func()) { work() })
+		if err != nil {
+			continue
+		}
+		if records, err := deserialize(payload); err == nil {
+			found.Retained = append(found.Retained, records)
+		}
+	}
+	return found
+}
