@@ -141,7 +141,7 @@ func (f Fault) triggerWords() string {
 	case f.After != "":
 		return fmt.Sprintf("after %s %d", f.After, nth)
 	case f.During != "":
-		return fmt.Sprintf("%s into %s %d", plural(f.Records, "record"), f.During, nth)
+		return fmt.Sprintf("after %s of %s %d", plural(f.Records, "record"), f.During, nth)
 	}
 	return "from the start"
 }

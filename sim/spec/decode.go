@@ -99,7 +99,7 @@ func (o *Origin) decodeStruct(v reflect.Value, n *node, what string) error {
 		}
 		i := slices.IndexFunc(fields, func(f field) bool { return f.name == p.key.text })
 		if i < 0 {
-			return o.errorf(p.key.position, "unknown field %.60q in %s; %s", p.key.text, what, suggestField(v.Type(), p))
+			return o.errorf(p.key.position, "unknown field %.60q in %s; %s", hideValue(p.key.text), what, suggestField(v.Type(), p))
 		}
 		f := fields[i]
 		if err := o.decode(v.Field(f.index), p.value, f.name); err != nil {
@@ -206,7 +206,7 @@ func (o *Origin) decodeExpectation(e *Expectation, n *node) error {
 			}
 			e.Counts[name] = bound
 		default:
-			return o.errorf(p.key.position, "unknown field %.60q in an expectation; %s", name, suggestWord(name, append(CountNames(), "verdict", "findings")))
+			return o.errorf(p.key.position, "unknown field %.60q in an expectation; %s", hideValue(name), suggestWord(name, append(CountNames(), "verdict", "findings")))
 		}
 	}
 	return nil

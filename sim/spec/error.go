@@ -93,6 +93,9 @@ func (o *Origin) find(path string) position {
 	}
 	blameKey := strings.Contains(path, "config/") || strings.HasPrefix(path, "expect/") && strings.Count(path, "/") == 1
 	var at position
+	if !strings.Contains(path, "/") {
+		at = o.root.position
+	}
 	for n := o.root; path != ""; {
 		var key *node
 		if key, n, path = n.child(path); n == nil {
@@ -126,20 +129,26 @@ func (n *node) child(path string) (key, value *node, rest string) {
 // settingName matches what comes before a value that may be a secret.
 var settingName = regexp.MustCompile(`(?i)["']?(\b[a-z][\w-]*(\.[\w-]+)+|\w*(password|secret|token|credential)\w*)["']?(\s*[:=]|\s)`)
 
+// hideValue cuts text after the first name of a setting in it.
+func hideValue(text string) string {
+	if m := settingName.FindStringIndex(text); m != nil {
+		return strings.TrimRight(text[:m[1]], " ") + " ..."
+	}
+	return text
+}
+
 func excerpt(line string, number, column int) string {
 	const margin = 70
 	runes := []rune(strings.Map(printable, line))
 	cut := min(column-1, len(runes))
 	before, after := string(runes[:cut]), string(runes[cut:])
-	if m := settingName.FindStringIndex(before); m != nil {
-		before = strings.TrimRight(before[:m[1]], " ") + " ... "
+	if settingName.MatchString(before) {
+		before = hideValue(before) + " "
 		if m := settingName.FindStringIndex(after); m == nil || m[0] > 0 {
 			after = ""
 		}
 	}
-	if m := settingName.FindStringIndex(after); m != nil {
-		after = strings.TrimRight(after[:m[1]], " ") + " ..."
-	}
+	after = hideValue(after)
 	if r := []rune(before); len(r) > margin {
 		before = "..." + string(r[len(r)-margin:])
 	}

@@ -78,6 +78,9 @@ func (b *builder) build(from ast.Node) (*node, error) {
 	case *ast.MappingValueNode:
 		return n, b.fillMapping(n, []*ast.MappingValueNode{from})
 	case *ast.MappingNode:
+		if !from.IsFlowStyle && len(from.Values) > 0 {
+			n.position = positionOf(from.Values[0].Key.GetToken())
+		}
 		return n, b.fillMapping(n, from.Values)
 	case *ast.SequenceNode:
 		return n, b.fillList(n, from.Values)
@@ -132,13 +135,10 @@ func (b *builder) fillMapping(n *node, entries []*ast.MappingValueNode) error {
 	n.shape = mapping
 	seen := map[string]*node{}
 	var merged []*node
-	for i, entry := range entries {
+	for _, entry := range entries {
 		key, err := b.part(n, entry.Key)
 		if err != nil {
 			return err
-		}
-		if i == 0 && !entry.IsFlowStyle {
-			n.position = key.position
 		}
 		value, err := b.part(n, entry.Value)
 		switch {
@@ -151,7 +151,7 @@ func (b *builder) fillMapping(n *node, entries []*ast.MappingValueNode) error {
 		case key.shape > scalar:
 			return b.errorf(key.position, "a key cannot be %v; write name: value", key)
 		case seen[key.text] != nil:
-			return b.errorf(key.position, "%.60q is already on line %d; remove one of the two", key.text, seen[key.text].line)
+			return b.errorf(key.position, "%.60q is already on line %d; remove one of the two", hideValue(key.text), seen[key.text].line)
 		default:
 			seen[key.text] = key
 			n.pairs = append(n.pairs, pair{key, value})

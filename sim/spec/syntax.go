@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
@@ -23,8 +22,8 @@ func (o *Origin) parse() (*node, error) {
 		return nil, e
 	}
 	text, unmask := maskBounds(o.text)
-	tokens := lexer.Tokenize(text)
-	if err := o.checkOneDocument(tokens); err != nil {
+	tokens, err := o.content(lexer.Tokenize(text))
+	if err != nil {
 		return nil, err
 	}
 	if err := o.checkNesting(tokens); err != nil {
@@ -34,13 +33,11 @@ func (o *Origin) parse() (*node, error) {
 	if err != nil {
 		return nil, o.syntaxError(err)
 	}
-	for _, doc := range file.Docs {
-		if doc.Body != nil && doc.Body.Type() != ast.DirectiveType {
-			b := builder{Origin: o, unmask: unmask, anchors: map[string]*node{}}
-			return b.build(doc.Body)
-		}
+	if len(file.Docs) == 0 || file.Docs[0].Body == nil {
+		return nil, o.errorf(position{1, 1}, "the file is empty; start with %s and %s", exampleTopics, exampleTraffic)
 	}
-	return nil, o.errorf(position{1, 1}, "the file is empty; start with %s and %s", exampleTopics, exampleTraffic)
+	b := builder{Origin: o, unmask: unmask, anchors: map[string]*node{}}
+	return b.build(file.Docs[0].Body)
 }
 
 // YAML gives > and ! a meaning at the start of a value, which people do not
@@ -66,26 +63,27 @@ func positionOf(t *token.Token) position {
 	return position{t.Position.Line, t.Position.Column}
 }
 
-func (o *Origin) checkOneDocument(tokens token.Tokens) error {
-	var started bool
+// content drops comments, directives and the markers around the only document.
+func (o *Origin) content(tokens token.Tokens) (token.Tokens, error) {
+	var kept token.Tokens
 	var end *token.Token
-	directiveLine := 0
+	directiveLine := -1
 	for _, t := range tokens {
 		switch {
-		case t.Type == token.DirectiveType:
+		case t.Type == token.DirectiveType && len(kept) == 0:
 			directiveLine = t.Position.Line
 		case t.Type == token.CommentType, t.Position.Line == directiveLine:
 		case t.Type == token.DocumentHeaderType, t.Type == token.DocumentEndType:
-			if started {
+			if len(kept) > 0 {
 				end = t
 			}
 		case end != nil:
-			return o.errorf(positionOf(end), "the file holds several YAML documents; give each scenario a file of its own")
+			return nil, o.errorf(positionOf(end), "the file holds several YAML documents; give each scenario a file of its own")
 		default:
-			started = true
+			kept = append(kept, t)
 		}
 	}
-	return nil
+	return kept, nil
 }
 
 // checkNesting refuses the shapes on which the parser's time or memory grows
