@@ -1,0 +1,192 @@
+package stage
+
+import (
+	"errors"
+	"io/fs"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+// areaParts gives the parts whose faults hit appends to an area.
+var areaParts = map[world.Area][]spec.Part{
+	world.WALArea:        {spec.OnWAL},
+	world.BlockLogArea:   {spec.OnWAL},
+	world.CheckpointArea: {spec.OnCheckpoint},
+	world.CommitLogArea:  {spec.OnCommit, spec.OnCheckpoint},
+}
+
+// disks is the job's checkpoint folder.
+type disks struct {
+	run    *run
+	areas  []*directory // in order of first use
+	open   []*file
+	random *rand.Rand
+}
+
+func (d *disks) area(area world.Area) *directory {
+	for _, dir := range d.areas {
+		if dir.area == area {
+			return dir
+		}
+	}
+	disk, err := d.run.platform.Disk(area)
+	d.run.must("making a directory", err)
+	dir := &directory{run: d.run, area: area, disk: disk, parts: areaParts[area], written: &d.run.history.Usage.CheckpointBytes}
+	if dir.parts[0] == spec.OnWAL {
+		dir.written = &d.run.history.Usage.WALBytes
+	}
+	d.areas = append(d.areas, dir)
+	return dir
+}
+
+// closeFiles does what the operating system does for a process that has ended.
+func (d *disks) closeFiles() (err error) {
+	for _, f := range d.open {
+		err = errors.Join(err, f.file.Close())
+	}
+	d.open = nil
+	return err
+}
+
+func (d *disks) losePower() {
+	if d.random == nil {
+		d.random = rand.New(rand.NewPCG(uint64(d.run.scenario.Seed), 1))
+	}
+	for _, dir := range d.areas {
+		dir.disk.LosePower(d.random)
+	}
+}
+
+func (d *disks) wipe() {
+	for _, dir := range d.areas {
+		names, err := dir.disk.List()
+		for _, name := range names {
+			err = errors.Join(err, dir.disk.Remove(name))
+		}
+		d.run.must("dropping the checkpoint", err)
+	}
+}
+
+// corrupt damages the newest block, or the driver's log where blocks are not
+// logged, or the newest checkpoint.
+func (d *disks) corrupt(on spec.Part) bool {
+	if on == spec.OnWAL {
+		return d.area(world.WALArea).disk.Corrupt() || d.area(world.BlockLogArea).disk.Corrupt()
+	}
+	return d.area(world.CheckpointArea).disk.Corrupt()
+}
+
+// survey records what a restart would find, judged from the bytes alone.
+func (d *disks) survey() {
+	r := d.run
+	if r.program.Survey == nil {
+		return
+	}
+	found := r.program.Survey(func(area world.Area) world.Files { return d.area(area).disk })
+	if found.Unreadable {
+		return
+	}
+	if r.hasPlace(history.Checkpoint) {
+		r.record(history.Event{Kind: history.Observe, Name: history.Checkpoint, Positions: found.Positions})
+	}
+	if slices.Contains(r.program.Parts, spec.OnWAL) {
+		var ids []history.Span
+		for _, block := range found.Retained {
+			ids = appendIDs(ids, block)
+		}
+		r.record(history.Event{Kind: history.Retained, IDs: ids})
+	}
+}
+
+// A directory is a world.Disk whose changes are steps.
+type directory struct {
+	run     *run
+	area    world.Area
+	disk    Disk
+	parts   []spec.Part
+	written *int64
+}
+
+// io runs an operation of the platform's disk.
+func (d *directory) io(operation func() error) (err error) {
+	s := d.run.sched
+	s.Check()
+	s.Offload(func() { err = operation() })
+	if s.Check(); !errors.Is(err, fs.ErrNotExist) {
+		d.run.must("using the disk", err)
+	}
+	return err
+}
+
+func (d *directory) step(name spec.Step, operation func() error) error {
+	return d.run.steps.do(name, nil, func() error { return d.io(operation) })
+}
+
+func (d *directory) List() (names []string, err error) {
+	err = d.io(func() (err error) {
+		names, err = d.disk.List()
+		return err
+	})
+	return names, err
+}
+
+func (d *directory) Read(name string, offset, size int64) (data []byte, err error) {
+	err = d.io(func() (err error) {
+		data, err = d.disk.Read(name, offset, size)
+		return err
+	})
+	return data, err
+}
+
+func (d *directory) Create(name string) (world.File, error) {
+	f := &file{dir: d}
+	return f, d.run.steps.do("create", nil, func() (err error) {
+		// Not offloaded, so that a kill cannot leave the file open and unknown.
+		f.file, err = d.disk.Create(name)
+		d.run.must("using the disk", err)
+		d.run.disks.open = append(d.run.disks.open, f)
+		return nil
+	})
+}
+
+func (d *directory) Rename(from, to string) error {
+	return d.step("rename", func() error { return d.disk.Rename(from, to) })
+}
+
+func (d *directory) Remove(name string) error {
+	return d.step("remove", func() error { return d.disk.Remove(name) })
+}
+
+type file struct {
+	dir  *directory
+	file world.File
+}
+
+func (f *file) Append(data []byte) error {
+	return f.dir.run.steps.doSubject("append", f.dir.parts, func() error {
+		*f.dir.written += int64(len(data))
+		return f.dir.io(func() error { return f.file.Append(data) })
+	})
+}
+
+func (f *file) Sync() error {
+	r := f.dir.run
+	return r.steps.do("sync", nil, func() error {
+		r.sched.Sleep(r.platform.Latency)
+		r.history.Usage.Syncs++
+		return f.dir.io(f.file.Sync)
+	})
+}
+
+func (f *file) Close() error {
+	disks := &f.dir.run.disks
+	if i := slices.Index(disks.open, f); i >= 0 {
+		disks.open = slices.Delete(disks.open, i, i+1)
+		f.dir.run.must("using the disk", f.file.Close())
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package stage
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
+)
+
+const (
+	// crashLoopLives is how many lives in a row must fail, with no fault
+	// and no progress, for the consumer to be in a crash loop.
+	crashLoopLives = 3
+	// patience is how much longer than its quiet period a consumer may wait
+	// with nothing to show. It outlasts four fetches that time out.
+	patience = 20 * time.Minute
+
+	// A run that does this much is capped, like one that reaches its time limit.
+	maxTurns           = 20_000_000
+	maxEvents          = 5_000_000
+	maxCheckpointBytes = 1 << 30
+)
+
+// drain decides when the run is over.
+type drain struct {
+	run *run
+
+	calm    time.Duration // the last record or fault, as far as is known
+	started time.Duration // the latest restart or end of a session, even if still to come
+	changed time.Duration // the last output or new position
+	worked  time.Duration // the end of the last long spell of World.Busy
+
+	// Progress is a record that was not output before, or a position that is
+	// higher than ever. Repeats are changes, but not progress.
+	progressed  bool
+	failedLives int
+	seen        history.Set
+	positions   map[placeKey]*placeState
+}
+
+type placeKey struct {
+	place string
+	history.Partition
+}
+
+type placeState struct{ last, highest int64 }
+
+func (d *drain) begin() {
+	d.positions = map[placeKey]*placeState{}
+	d.troubleUntil(d.run.kafka.cluster.LastArrival())
+	d.run.sched.At(0, d.watch)
+}
+
+func (d *drain) troubleUntil(t time.Duration) { d.calm = max(d.calm, t) }
+
+func (d *drain) restartAt(t time.Duration) { d.started = max(d.started, t) }
+
+func (d *drain) wasBusy(since time.Duration) {
+	if now := d.run.now(); now-since >= d.run.program.Interval/2 {
+		d.worked = now
+	}
+}
+
+func (d *drain) output(ids []history.Span) {
+	d.changed = d.run.now()
+	for _, span := range ids {
+		if d.seen.Add(span) > 0 {
+			d.progressed = true
+		}
+	}
+}
+
+func (d *drain) committed(place string, positions []history.Position) {
+	for _, p := range positions {
+		state := d.positions[placeKey{place, p.Partition}]
+		if state == nil {
+			state = &placeState{-1, -1}
+			d.positions[placeKey{place, p.Partition}] = state
+		}
+		if p.Offset != state.last {
+			state.last, d.changed = p.Offset, d.run.now()
+		}
+		if p.Offset > state.highest {
+			state.highest, d.progressed = p.Offset, true
+		}
+	}
+}
+
+// failed hears of a life that ended in an error.
+func (d *drain) failed(l *life) {
+	if d.failedLives++; d.progressed || l.began < d.calm {
+		d.failedLives = 0
+	}
+	if d.progressed = false; d.failedLives >= crashLoopLives {
+		d.run.end(history.CrashLoop)
+	}
+}
+
+func (d *drain) watch() {
+	r, p := d.run, d.run.program
+	now, limit := r.now(), cmp.Or(r.scenario.Limit, spec.DefaultLimit)
+	if len(r.sink.writes) > 0 {
+		d.changed = now
+	}
+	settled := max(d.calm, d.started, d.changed)
+	drainedAt := max(settled, d.worked) + p.Quiet
+	switch {
+	case now >= drainedAt && r.life != nil && !r.life.busy():
+		r.end(history.Drained)
+	case now >= settled+p.Quiet+30*p.Interval+patience:
+		r.end(history.Stuck)
+	case now >= limit || r.sched.Turns() > maxTurns || len(r.history.Events) > maxEvents || r.history.Usage.CheckpointBytes > maxCheckpointBytes:
+		r.end(history.Capped)
+	default:
+		if drainedAt <= now {
+			drainedAt = now + p.Interval
+		}
+		r.sched.At(min(drainedAt, now+100*p.Interval, limit), d.watch)
+	}
+}

@@ -1,0 +1,181 @@
+package stage
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/sched"
+	"github.com/offsetlab/offsetlab/sim/spec"
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+const (
+	// apiTimeout is Kafka's default.api.timeout.ms.
+	apiTimeout = time.Minute
+	// pollGrain is how finely a waiting fetch follows arrivals. It keeps the
+	// number of fetches from growing with the rate of records.
+	pollGrain = 10 * time.Millisecond
+	// liveRetry is how often a real broker, which announces no change, is tried again.
+	liveRetry = 100 * time.Millisecond
+)
+
+var (
+	fetchParts  = []spec.Part{spec.OnFetch}
+	commitParts = []spec.Part{spec.OnCommit}
+)
+
+// kafka is world.Kafka. All waiting happens here, on the run's clock, so that
+// no request ever waits in the broker.
+type kafka struct {
+	run     *run
+	cluster Cluster
+	client  Client
+	changes int // to the cluster, by faults and their healing
+	changed *sched.Signal[taskState]
+}
+
+func (k *kafka) connect() (err error) {
+	if k.cluster, k.client, err = k.run.platform.Connect(k.run.record); err == nil {
+		k.run.history.Streams = k.cluster.Streams()
+	}
+	return err
+}
+
+// advance sends the traffic that is due. It is held back until someone looks.
+func (k *kafka) advance() { k.run.must("producing", k.cluster.Advance(k.run.now())) }
+
+func (k *kafka) notify() {
+	k.changes++
+	k.changed.Notify()
+}
+
+func (k *kafka) awaitChange(until time.Duration) {
+	seen := k.changes
+	k.changed.AwaitFor(until-k.run.now(), func() bool { return k.changes != seen })
+}
+
+// request makes one attempt. Its only error is world.ErrUnavailable.
+func (k *kafka) request(attempt func() error) (err error) {
+	k.run.sched.Offload(func() { err = attempt() })
+	if !errors.Is(err, world.ErrUnavailable) {
+		k.run.must("talking to Kafka", err)
+	}
+	return err
+}
+
+// look repeats a read of the cluster until it is answered or the deadline passes.
+func look[T any](k *kafka, deadline time.Duration, read func() (T, error)) (result T, err error) {
+	for {
+		k.run.sched.Check()
+		k.advance()
+		err = k.request(func() (err error) {
+			result, err = read()
+			return err
+		})
+		if k.run.sched.Check(); err == nil || k.run.now() >= deadline {
+			return result, err
+		}
+		if k.run.platform.WallClock {
+			k.awaitChange(min(deadline, k.run.now()+liveRetry))
+		} else {
+			k.awaitChange(deadline)
+		}
+	}
+}
+
+func (k *kafka) Partitions() ([]world.Partition, error) {
+	return look(k, k.run.now()+apiTimeout, k.client.Partitions)
+}
+
+func (k *kafka) lookUp(read func([]world.Partition) ([]world.Position, error), partitions []world.Partition) ([]world.Position, error) {
+	if len(partitions) == 0 {
+		return nil, nil
+	}
+	return look(k, k.run.now()+apiTimeout, func() ([]world.Position, error) { return read(partitions) })
+}
+
+func (k *kafka) Earliest(partitions []world.Partition) ([]world.Position, error) {
+	return k.lookUp(k.client.Earliest, partitions)
+}
+
+func (k *kafka) Latest(partitions []world.Partition) ([]world.Position, error) {
+	return k.lookUp(k.client.Latest, partitions)
+}
+
+func (k *kafka) Committed(partitions []world.Partition) ([]world.Position, error) {
+	return k.lookUp(k.client.Committed, partitions)
+}
+
+func (k *kafka) Fetch(from []world.Position, want int, timeout time.Duration) (fetched []world.Fetched, err error) {
+	deadline := k.run.now() + timeout
+	if !k.awaitRecords(from, deadline) {
+		return nil, nil
+	}
+	err = k.run.steps.doSubject(spec.StepFetch, fetchParts, func() error {
+		// A broker that stays away is a poll that times out, not an error.
+		fetched, _ = look(k, deadline, func() ([]world.Fetched, error) { return k.client.Fetch(from, want) })
+		k.recordFetch(fetched)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return fetched, nil
+}
+
+func (k *kafka) awaitRecords(from []world.Position, deadline time.Duration) bool {
+	var partitions []world.Partition
+	for k.run.sched.Check(); ; {
+		if k.advance(); k.client.Readable(from) {
+			return true
+		}
+		if k.run.now() >= deadline {
+			return false
+		}
+		if partitions == nil {
+			partitions = make([]world.Partition, len(from))
+			for i, p := range from {
+				partitions[i] = p.Partition
+			}
+		}
+		until := deadline
+		if next, ok := k.cluster.NextArrival(partitions); ok {
+			until = min(until, (max(next, k.run.now()+1) + pollGrain - 1).Truncate(pollGrain))
+		}
+		k.awaitChange(until)
+	}
+}
+
+func (k *kafka) recordFetch(fetched []world.Fetched) {
+	var ranges []history.Range
+	for _, f := range fetched {
+		if n := len(f.Records); n > 0 {
+			ranges = append(ranges, history.Range{Partition: f.Partition, From: f.Records[0].Offset, Until: f.Records[n-1].Offset + 1})
+		}
+	}
+	if ranges != nil {
+		k.run.record(history.Event{Kind: history.Fetch, Actor: k.run.actor(), Ranges: ranges})
+	}
+}
+
+func (k *kafka) Commit(positions []world.Position) error {
+	r := k.run
+	return r.steps.do(spec.StepCommit, commitParts, func() error {
+		actor, sent := r.actor(), slices.Clone(positions)
+		apply := func() error {
+			err := k.request(func() error { return k.client.Commit(sent) })
+			if err == nil {
+				r.record(history.Event{Kind: history.Commit, Name: history.Kafka, Actor: actor, Positions: sent})
+			}
+			return err
+		}
+		if delay := r.faults.delay(commitParts); delay > 0 {
+			// It is on its way: it lands even if its sender dies, or after a newer one.
+			r.sched.At(r.now()+delay, func() { _ = r.faults.attempt(commitParts, apply) })
+			return nil
+		}
+		return r.faults.attempt(commitParts, apply)
+	})
+}

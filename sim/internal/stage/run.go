@@ -1,0 +1,153 @@
+// Package stage plays one scenario to one program and records the history. It
+// is the part of world.World that does not depend on the platform: processes,
+// steps, faults, the sink, and knowing when the run is over.
+package stage
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/sched"
+	"github.com/offsetlab/offsetlab/sim/spec"
+	"github.com/offsetlab/offsetlab/sim/store"
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+// Options adjust a run.
+type Options struct {
+	// Store keeps offsets and output in a real server instead of memory.
+	Store store.Server
+	// Steps fills in History.Steps.
+	Steps bool
+}
+
+type run struct {
+	ctx      context.Context
+	scenario *spec.Scenario
+	program  *world.Program
+	platform Platform
+	options  Options
+	sched    *sched.Scheduler[taskState]
+	history  *history.History
+
+	life  *life // nil while the driver is down
+	lives int   // of any process
+
+	kafka  kafka
+	group  group
+	disks  disks
+	sink   sink
+	stores stores
+	steps  steps
+	faults faults
+	drain  drain
+}
+
+// Run returns the history of one run. An error means that the harness or the
+// machine failed, or ctx ended; it says nothing about the consumer.
+func Run(ctx context.Context, s *spec.Scenario, p *world.Program, platform Platform, options Options) (h *history.History, err error) {
+	r := &run{ctx: ctx, scenario: s, program: p, platform: platform, options: options}
+	r.history = &history.History{Places: p.Places, Reset: p.Reset, Upsert: p.Upsert, ReadUncommitted: p.ReadUncommitted,
+		Events: make([]history.Event, 0, 128)}
+	r.kafka.run, r.group.run, r.disks.run, r.sink.run, r.stores.run = r, r, r, r, r
+	r.steps.run, r.faults.run, r.drain.run = r, r, r
+
+	if err := r.stores.open(); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err = errors.Join(err, r.disks.closeFiles(), r.stores.drop()); err != nil {
+			h = nil
+		}
+	}()
+	if err := r.kafka.connect(); err != nil {
+		return nil, err
+	}
+	r.sched = sched.New[taskState](s.Seed, platform.WallClock)
+	r.kafka.changed, r.sink.disturbed = r.sched.NewSignal(), r.sched.NewSignal()
+
+	r.declareStart()
+	r.faults.arm()
+	r.sched.At(0, r.start)
+	r.drain.begin()
+	return r.history, r.sched.Run(ctx)
+}
+
+// declareStart records what the consumer was told not to read.
+func (r *run) declareStart() {
+	r.kafka.advance()
+	given := r.program.StartOffsets
+	exempt := slices.Clone(given)
+	if r.program.Reset == history.FromLatest {
+		for _, e := range r.history.Events {
+			if e.Kind != history.Produce {
+				continue
+			}
+			sent := e.Ranges[0]
+			if !slices.ContainsFunc(given, func(p history.Position) bool { return p.Partition == sent.Partition }) {
+				exempt = append(exempt, history.Position{Partition: sent.Partition, Offset: sent.Until})
+			}
+		}
+	}
+	if len(exempt) > 0 {
+		r.record(history.Event{Kind: history.Exempt, Positions: exempt})
+	}
+	if len(given) > 0 {
+		r.record(history.Event{Kind: history.Observe, Name: history.StartOffsets, Positions: given})
+	}
+}
+
+// end closes the history.
+func (r *run) end(how string) {
+	r.kafka.advance()
+	r.sink.settle()
+	r.disks.survey()
+	r.stores.readBack()
+	r.faults.close()
+	r.history.Usage.Requests = r.kafka.client.Requests()
+	r.record(history.Event{Kind: history.End, Name: how})
+	r.sched.Stop(nil)
+}
+
+// must ends the run if the harness itself failed. In a task it does not return then.
+func (r *run) must(doing string, err error) {
+	if err == nil {
+		return
+	}
+	r.sched.Stop(cmp.Or(context.Cause(r.ctx), fmt.Errorf("%s: %w", doing, err)))
+	if r.sched.Current() != nil {
+		r.sched.Check()
+	}
+}
+
+func (r *run) now() time.Duration {
+	if r.sched == nil {
+		return 0
+	}
+	return r.sched.Now()
+}
+
+// record adds an event. Where the order matters, output that is under way is
+// recorded first, as far as it has got.
+func (r *run) record(e history.Event) {
+	switch e.Kind {
+	case history.Commit:
+		r.sink.settle()
+		r.drain.committed(e.Name, e.Positions)
+	case history.Exit, history.Fault, history.Observe, history.Retained:
+		r.sink.settle()
+	case history.Output, history.Skip:
+		r.drain.output(e.IDs)
+	}
+	e.At = r.now()
+	r.history.Add(e)
+}
+
+func (r *run) hasPlace(name string) bool {
+	return slices.ContainsFunc(r.program.Places, func(p history.Place) bool { return p.Name == name })
+}
