@@ -11,6 +11,8 @@ import (
 type Kafka interface {
 	// Partitions lists the partitions of the scenario's topics, in order.
 	Partitions() ([]Partition, error)
+	// Configured lists the partitions that existed when the job was written.
+	Configured() []Partition
 	// Earliest and Latest return one position for each partition, in order.
 	Earliest(partitions []Partition) ([]Position, error)
 	Latest(partitions []Partition) ([]Position, error)

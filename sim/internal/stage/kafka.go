@@ -89,6 +89,12 @@ func (k *kafka) Partitions() ([]world.Partition, error) {
 	return look(k, k.run.now()+apiTimeout, k.client.Partitions)
 }
 
+func (k *kafka) Configured() []world.Partition {
+	return slices.DeleteFunc(slices.Clone(k.run.history.Streams), func(p world.Partition) bool {
+		return int(p.Index) >= k.run.scenario.Topics[p.Topic]
+	})
+}
+
 func (k *kafka) lookUp(read func([]world.Partition) ([]world.Position, error), partitions []world.Partition) ([]world.Position, error) {
 	if len(partitions) == 0 {
 		return nil, nil
