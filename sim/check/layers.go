@@ -93,11 +93,19 @@ func (q *inquiry) build(what question) layer {
 	case lastRetain:
 		return latest(q.mentions(history.Retain, history.Retained))
 	case passingMove:
-		return q.crossings(func(p *partition) int { return len(p.moves) },
-			func(p *partition, i int) (int, int64) { return p.moves[i].event, p.moves[i].offset })
+		return q.crossings(func(p *partition, step func(int, int, int64)) {
+			for i, m := range p.moves {
+				step(i, m.event, m.offset)
+			}
+		})
 	case passingJump:
-		return q.crossings(func(p *partition) int { return len(p.resumes) },
-			func(p *partition, i int) (int, int64) { return p.resumes[i].event, p.resumes[i].offset })
+		return q.crossings(func(p *partition, step func(int, int, int64)) {
+			for i, to := range p.resumes {
+				if to.offset <= to.end { // or else the broker refuses it
+					step(i, to.event, to.offset)
+				}
+			}
+		})
 	default:
 		return earliest(q.shortResumes())
 	}
@@ -134,12 +142,11 @@ func (q *inquiry) mentions(kinds ...history.Kind) (marks []mark) {
 
 // crossings follows a series of offsets in each partition, and marks the
 // records that it ends above with the step that last took it there.
-func (q *inquiry) crossings(steps func(*partition) int, step func(*partition, int) (event int, offset int64)) layer {
+func (q *inquiry) crossings(walk func(p *partition, step func(i, event int, offset int64))) layer {
 	var marks []mark
 	for _, p := range q.states {
 		inEra, was := 0, p.bound(0, 0)
-		for i := range steps(p) {
-			event, offset := step(p, i)
+		walk(p, func(i, event int, offset int64) {
 			if era := p.eraAt(event); era != inEra {
 				inEra, was = era, p.bound(era, 0)
 			}
@@ -147,7 +154,7 @@ func (q *inquiry) crossings(steps func(*partition) int, step func(*partition, in
 			marks = q.note(marks, span{From: was, Until: is}, i)
 			marks = q.note(marks, span{From: is, Until: was}, none)
 			was = is
-		}
+		})
 	}
 	return latest(marks)
 }

@@ -6,8 +6,7 @@ import "github.com/offsetlab/offsetlab/sim/history"
 type repeat struct {
 	*inquiry
 	p *partition
-	// first and second brought the two copies about: they are outputs, or
-	// blocks if the records were received twice, or fetches if outputs are unknown.
+	// first and second are their outputs or, if those are unknown, their fetches.
 	first, second int
 	// back is the Resume between them that went back to the records, or nil.
 	back *resume
@@ -19,24 +18,21 @@ func (q *inquiry) duplicated() story {
 	d := &repeat{inquiry: q, p: q.p, first: q.ask(firstOutput), second: q.ask(secondOutput)}
 	timed := d.second != none
 	block, again := q.ask(firstBlock), q.ask(secondBlock)
-	switch {
-	case again != none && (again < d.second || !timed) && !(timed && d.first < d.second && d.first < again && d.wentBack(d.first, again)):
-		return d.receivedTwice(block, again)
-	case !timed:
-		d.first, d.second = q.ask(firstFetch), q.ask(secondFetch)
-	case again != none && again < d.second:
-		d.second = again
-	}
-	if timed {
-		if told, ok := d.zombie(); ok {
-			return told
+	if again != none && (!timed || again < d.second) {
+		if timed && d.first < again && d.wentBack(d.first, again) {
+			return d.restarted()
 		}
+		return d.receivedTwice(block, again)
+	}
+	if !timed {
+		d.first, d.second = q.ask(firstFetch), q.ask(secondFetch)
+	} else if told, ok := d.zombie(); ok {
+		return told
 	}
 	switch {
-	case d.second == none:
-	case block != none && d.second != again:
+	case timed && block != none:
 		return d.sameBlock()
-	case d.wentBack(d.first, d.second):
+	case d.second != none && d.wentBack(d.first, d.second):
 		return d.restarted()
 	case timed:
 		return d.retried()
@@ -61,7 +57,7 @@ func (d *repeat) wentBack(after, before int) bool {
 
 func (d *repeat) zombie() (story, bool) {
 	for _, output := range []int{d.second, d.first} {
-		if d.event(output).Kind == history.Output && d.trespassed(output) {
+		if d.trespassed(output) {
 			lost := d.assignsOf[d.event(output).Actor].last(none, output)
 			return story{Zombie, lost, []int{output, lost, d.first, d.second}, func(v voice) string {
 				return d.actor(output) + " output " + v.them + " " + v.when + ", although its assignment of " + d.at(lost) + " did not include the partition"
@@ -90,7 +86,7 @@ func (d *repeat) receivedTwice(block, again int) story {
 		}}
 	}
 	return story{BlockRedelivered, d.back.event, events, func(v voice) string {
-		return v.theyWere + " stored in a block, but " + d.source() + "; " + d.resumed(d.exit, "", d.back, "") +
+		return v.theyWere + " received, but " + d.source() + "; " + d.resumed(d.exit, "", d.back, "") +
 			", so " + v.theyWere + " received again"
 	}}
 }

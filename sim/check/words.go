@@ -50,7 +50,7 @@ func actorName(actor string) string {
 }
 
 // list names the first few of n things.
-func list(n int, name func(i int) string) string {
+func list(n int, noun string, name func(i int) string) string {
 	var text strings.Builder
 	for i := range min(n, maxNamed) {
 		if i > 0 {
@@ -59,14 +59,14 @@ func list(n int, name func(i int) string) string {
 		text.WriteString(name(i))
 	}
 	if n > maxNamed {
-		text.WriteString(" and " + strconv.Itoa(n-maxNamed) + " more")
+		text.WriteString(" and " + plural(int64(n-maxNamed), "more "+noun))
 	}
 	return text.String()
 }
 
 // rangesText writes ranges with both ends included, as in "orders/0 3, 5-9".
 func rangesText(ranges []history.Range) string {
-	return list(len(ranges), func(i int) string {
+	return list(len(ranges), "range", func(i int) string {
 		r := ranges[i]
 		text := number(r.From)
 		if r.Len() > 1 {
