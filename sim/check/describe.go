@@ -62,7 +62,7 @@ func (l *Log) describeConsumer(e *history.Event) string {
 		if len(e.Positions) == 0 {
 			return actor + " holds no partition"
 		}
-		return actor + " holds " + list(len(e.Positions), "partition", func(i int) string { return e.Positions[i].Partition.String() })
+		return actor + " holds " + list(len(e.Positions), "partition", func(i int) string { return e.Positions[i].String() })
 	case history.Resume:
 		return actor + " reads from " + positionsText(e.Positions) + aside(placeName(e.Name))
 	case history.Fetch:
@@ -127,6 +127,6 @@ func positionsText(positions []history.Position) string {
 		return "no offsets"
 	}
 	return list(len(positions), "partition", func(i int) string {
-		return positions[i].Partition.String() + " at " + number(positions[i].Offset)
+		return positions[i].String() + " at " + number(positions[i].Offset)
 	})
 }

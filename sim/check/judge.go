@@ -2,6 +2,7 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/offsetlab/offsetlab/sim/history"
 )
@@ -36,7 +37,7 @@ func Judge(h *history.History) Outcome {
 		o.Causes = explain(r, f)
 	}
 	doubts := r.doubts()
-	o.Notes = append(doubts, r.remarks(f)...)
+	o.Notes = slices.Concat(doubts, r.remarks(f))
 	switch {
 	case o.Lost > 0:
 		o.Verdict = Loses

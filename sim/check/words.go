@@ -73,7 +73,7 @@ func rangesText(ranges []history.Range) string {
 			text += "-" + number(r.Until-1)
 		}
 		if i == 0 || ranges[i-1].Partition != r.Partition {
-			text = r.Partition.String() + " " + text
+			text = r.String() + " " + text
 		}
 		return text
 	})
