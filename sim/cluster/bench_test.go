@@ -4,6 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/twmb/franz-go/pkg/kfake"
+	"github.com/twmb/franz-go/pkg/kgo"
+
 	"github.com/offsetlab/offsetlab/sim/cluster"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
@@ -71,4 +74,41 @@ func consume(tb testing.TB, cl *cluster.Client, from []history.Position, want in
 		}
 	}
 	return n
+}
+
+// BenchmarkMillion produces and reads a million records of 100 bytes, beside
+// plain kgo doing the same on plain kfake.
+func BenchmarkMillion(b *testing.B) {
+	const records = 1_000_000
+	b.Run("cluster", func(b *testing.B) {
+		for b.Loop() {
+			c, err := cluster.New(orders(3, spec.Traffic{Records: records}), cluster.Options{})
+			check(b, err)
+			check(b, c.Advance(0))
+			cl, from := c.Client(group, false), offsets(0, 0, 0)
+			for n := 0; n < records; {
+				n += consume(b, cl, from, 0)
+			}
+			c.Close()
+		}
+	})
+	b.Run("kgo", func(b *testing.B) {
+		value := make([]byte, spec.DefaultRecordSize)
+		for b.Loop() {
+			fake, err := kfake.NewCluster(kfake.SeedTopics(3, "orders"))
+			check(b, err)
+			cl, err := kgo.NewClient(kgo.SeedBrokers(fake.ListenAddrs()...), kgo.ProducerBatchCompression(kgo.NoCompression()))
+			check(b, err)
+			for range records {
+				cl.Produce(b.Context(), &kgo.Record{Topic: "orders", Value: value}, nil)
+			}
+			check(b, cl.Flush(b.Context()))
+			cl.AddConsumeTopics("orders")
+			for n := 0; n < records; {
+				n += cl.PollFetches(b.Context()).NumRecords()
+			}
+			cl.Close()
+			fake.Close()
+		}
+	})
 }

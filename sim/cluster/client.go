@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -32,6 +33,7 @@ type Client struct {
 
 	offsets offsetBuffers
 	fetcher fetcher
+	cursors []cursor // by stream
 }
 
 const noLeader = -1
@@ -42,6 +44,7 @@ func (c *Cluster) Client(group string, readCommitted bool) *Client {
 	defer c.mu.Unlock()
 	if c.opts.Group == "" && c.err == nil {
 		c.opts.Group = group
+		c.layout++
 		c.placeCoordinator(home)
 	}
 	cl := &Client{cluster: c, group: group}
@@ -52,7 +55,8 @@ func (c *Cluster) Client(group string, readCommitted bool) *Client {
 	return cl
 }
 
-// Requests counts the requests that reached a broker.
+// Requests counts the requests that the calls so far cost a consumer. That
+// includes those whose answer the brokers had already given.
 func (cl *Client) Requests() int64 { return cl.requests }
 
 // Partitions lists the partitions of the scenario's topics, in order.
@@ -160,6 +164,33 @@ func failure(subject string, err error) error {
 		return fmt.Errorf("%w: %s: %w", world.ErrUnavailable, subject, err)
 	}
 	return fmt.Errorf("%s: %w", subject, err)
+}
+
+// A finder matches the partitions of an answer with those that were asked for.
+// It is quick while they come in the same order.
+type finder struct{ next int }
+
+// find returns the index, below n, that matches.
+func (f *finder) find(n int, matches func(i int) bool) (int, error) {
+	for range n {
+		i := f.next % n
+		if f.next++; matches(i) {
+			return i, nil
+		}
+	}
+	return 0, errors.New("the broker answered for a partition that was not asked for")
+}
+
+// setOffset fills in the offset that a broker answered for p, unless code is an error.
+func (f *finder) setOffset(positions []history.Position, p history.Partition, offset int64, code int16) error {
+	if err := kerr.ErrorForCode(code); err != nil {
+		return failure(p.String(), err)
+	}
+	i, err := f.find(len(positions), func(i int) bool { return positions[i].Partition == p })
+	if err == nil {
+		positions[i].Offset = offset
+	}
+	return err
 }
 
 // extend lengthens s by one element, which may hold an earlier request's

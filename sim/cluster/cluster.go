@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"net"
+	"slices"
 	"strconv"
 	"sync"
 	"sync/atomic"
@@ -56,19 +57,24 @@ type Cluster struct {
 	opts    Options
 	fake    *kfake.Cluster
 	brokers [brokers]broker
+	// visited is set once an outside client has connected. Until then, only the
+	// Cluster can have changed the logs.
+	visited atomic.Bool
 
 	mu       sync.Mutex
 	err      error // why the cluster is of no further use
 	producer *traffic.Producer
 	streams  []stream // in step with producer.Logs
-	layout   int      // counts changes to partitions, leaders and the coordinator
+	layout   int      // changes with every fault and healing, and ends what Clients remember
 
-	epochsCorrected, startsCorrected sync.Once
+	gaps            *gaps // nil unless the scenario compacts
+	epochsCorrected sync.Once
 }
 
 // A stream is what faults have done to a partition.
 type stream struct {
 	start      atomic.Int64 // the earliest offset
+	gapEnd     atomic.Int64 // the earliest that kfake has, if compaction made that higher
 	leaderless atomic.Int32 // the faults that keep it so
 }
 
@@ -107,6 +113,9 @@ func New(s *spec.Scenario, opts Options) (*Cluster, error) {
 			return nil, err
 		}
 	}
+	if slices.ContainsFunc(c.producer.Topics, func(t traffic.Topic) bool { return t.Compacted }) {
+		c.hideGaps()
+	}
 	if opts.Group != "" {
 		c.placeCoordinator(home)
 	}
@@ -123,12 +132,17 @@ func (c *Cluster) create(t *traffic.Topic) error {
 // placeLeaders puts each partition on the broker that its log names. Left to
 // itself, kfake picks at random.
 func (c *Cluster) placeLeaders(logs []traffic.Log) error {
-	c.layout++
 	for i := range logs {
-		l := &logs[i]
-		if err := c.fake.MoveTopicPartition(l.Topic, l.Index, l.Leader); err != nil {
-			return fmt.Errorf("placing the leader of %s: %w", l.Partition, err)
+		if err := c.placeLeader(&logs[i]); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+func (c *Cluster) placeLeader(l *traffic.Log) error {
+	if err := c.fake.MoveTopicPartition(l.Topic, l.Index, l.Leader); err != nil {
+		return fmt.Errorf("placing the leader of %s: %w", l.Partition, err)
 	}
 	return nil
 }
@@ -136,7 +150,6 @@ func (c *Cluster) placeLeaders(logs []traffic.Log) error {
 // placeCoordinator makes node the group's coordinator. kfake offers only to
 // hash all groups anew.
 func (c *Cluster) placeCoordinator(node int32) {
-	c.layout++
 	for c.fake.CoordinatorFor(c.opts.Group) != node {
 		c.fake.RehashCoordinators()
 	}
@@ -156,6 +169,14 @@ func (c *Cluster) Close() {
 // Fake returns the brokers, for looking and for control functions. Changing
 // their topics or leaders behind the Cluster's back breaks it.
 func (c *Cluster) Fake() *kfake.Cluster { return c.fake }
+
+// visibleEnd is where l ends for a client of that isolation level.
+func visibleEnd(l *traffic.Log, isolation int8) int64 {
+	if isolation != 0 {
+		return l.Stable()
+	}
+	return l.End
+}
 
 // Streams lists, in order, every partition that can ever exist. An id's Stream indexes it.
 func (c *Cluster) Streams() []history.Partition {

@@ -3,6 +3,7 @@ package cluster
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/offsetlab/offsetlab/sim/cluster/internal/traffic"
@@ -12,8 +13,8 @@ import (
 // A target is a fault with its topic and partitions looked up.
 type target struct {
 	spec.Fault
-	topic *traffic.Topic
-	logs  []traffic.Log // the partition that it names, or all
+	topic *traffic.Topic // the one that it names, or the first
+	logs  []*traffic.Log // the partition that it names, or those of its topic, or all
 }
 
 // faults run with the Cluster locked, and so does the undo of one that lasts.
@@ -42,7 +43,8 @@ func Handles(a spec.Action) bool { return faults[a] != nil }
 // that lasts it returns heal, which ends it and no other. It records what
 // happens to the log and to the group's offsets, but not the fault itself.
 //
-// A fault without a topic aims at the first.
+// Without a topic, broker-down aims at the first, and move-leader and
+// expire-offsets at all.
 func (c *Cluster) Inject(f spec.Fault) (heal func() error, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -59,6 +61,7 @@ func (c *Cluster) Inject(f spec.Fault) (heal func() error, err error) {
 		defer c.mu.Unlock()
 		if c.err == nil {
 			undo()
+			c.layout++
 		}
 		return c.err
 	}, nil
@@ -75,12 +78,26 @@ func (c *Cluster) inject(f spec.Fault) (undo func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	t := target{f, topic, topic.Logs}
-	if p := f.Partition; p != nil {
-		if *p < 0 || *p >= len(topic.Logs) {
-			return nil, fmt.Errorf("topic %q has no partition %d at this time", topic.Name, *p)
-		}
-		t.logs = topic.Logs[*p : *p+1]
+	if f.Topic == "" && len(c.producer.Topics) > 1 && needsTopic(f) {
+		return nil, errors.New("the scenario has several topics, and the fault names none")
 	}
+	if fields, _, _ := f.Do.Syntax(); f.Partition != nil && !slices.Contains(fields, "partition") {
+		return nil, errors.New("it cannot aim at one partition")
+	}
+	t := target{Fault: f, topic: topic}
+	for i := range c.producer.Logs {
+		l := c.producer.Topics.Log(c.producer.Logs[i].Partition)
+		if l != nil && (f.Topic == "" || f.Topic == l.Topic) && (f.Partition == nil || *f.Partition == int(l.Index)) {
+			t.logs = append(t.logs, l)
+		}
+	}
+	if len(t.logs) == 0 {
+		return nil, fmt.Errorf("topic %q has no partition %d at this time", topic.Name, *f.Partition)
+	}
+	c.layout++
 	return faults[f.Do](c, t)
+}
+
+func needsTopic(f spec.Fault) bool {
+	return f.Partition != nil || slices.Contains([]spec.Action{spec.DeleteRecords, spec.AddPartitions, spec.RecreateTopic, spec.Compact}, f.Do)
 }

@@ -31,10 +31,12 @@ func (c *Cluster) compact(t target) error {
 	if err := c.setCleanupPolicy(t.topic, "compact"); err != nil {
 		return err
 	}
-	c.startsCorrected.Do(c.correctStarts)
+	// No consumer may look between kfake's moving the starts and their correction.
+	defer c.fake.Fault(notLeader(t.topic.Name, nil)).Remove()
+	c.gaps.names.Store(c.fake.TopicInfo(t.topic.Name).TopicID, t.topic.Name)
 	c.fake.Compact()
-	for i := range t.topic.Logs {
-		if err := c.trim(&t.topic.Logs[i]); err != nil {
+	for _, l := range t.logs {
+		if err := c.trim(l); err != nil {
 			return err
 		}
 	}

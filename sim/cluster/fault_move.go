@@ -16,31 +16,38 @@ func (c *Cluster) moveLeader(t target) (undo func(), err error) {
 	if t.For > 0 {
 		undo = c.holdElection(t)
 	}
-	for i := range t.logs {
-		t.logs[i].Leader = c.successor(t.logs[i].Leader)
+	for _, l := range t.logs {
+		l.Leader = c.successor(l.Leader)
+		if err := c.placeLeader(l); err != nil {
+			return nil, err
+		}
 	}
-	return undo, c.placeLeaders(t.logs)
+	return undo, nil
 }
 
 func (c *Cluster) holdElection(t target) (undo func()) {
-	var partitions []int32
-	for i := range t.logs {
-		partitions = append(partitions, t.logs[i].Index)
-		c.streams[t.logs[i].Stream].leaderless.Add(1)
+	var refusals []kfake.Fault
+	for _, l := range t.logs {
+		c.streams[l.Stream].leaderless.Add(1)
+		partitions := []int32{l.Index}
+		refusals = append(refusals, notLeader(l.Topic, partitions), kfake.Fault{
+			Keys: []kmsg.Key{kmsg.Metadata}, Err: kerr.LeaderNotAvailable, Topic: l.Topic, Partitions: partitions, Count: -1,
+		})
 	}
-	election := c.fake.Fault(kfake.Fault{
-		Keys: []kmsg.Key{kmsg.Metadata}, Err: kerr.LeaderNotAvailable,
-		Topic: t.topic.Name, Partitions: partitions, Count: -1,
-	}, kfake.Fault{
-		Keys: []kmsg.Key{kmsg.Fetch, kmsg.ListOffsets, kmsg.OffsetForLeaderEpoch}, Err: kerr.NotLeaderForPartition,
-		Topic: t.topic.Name, Partitions: partitions, Count: -1, When: fromConsumer,
-	})
+	election := c.fake.Fault(refusals...)
 	return func() {
 		election.Remove()
-		for i := range t.logs {
-			c.streams[t.logs[i].Stream].leaderless.Add(-1)
+		for _, l := range t.logs {
+			c.streams[l.Stream].leaderless.Add(-1)
 		}
-		c.layout++
+	}
+}
+
+// notLeader turns consumers away from some partitions of a topic, or from all.
+func notLeader(topic string, partitions []int32) kfake.Fault {
+	return kfake.Fault{
+		Keys: []kmsg.Key{kmsg.Fetch, kmsg.ListOffsets, kmsg.OffsetForLeaderEpoch}, Err: kerr.NotLeaderForPartition,
+		Topic: topic, Partitions: partitions, Count: -1, When: fromConsumer,
 	}
 }
 

@@ -1,16 +1,19 @@
 package cluster
 
 import (
+	"fmt"
+
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/world"
 )
 
 // expireOffsets makes the group forget its offsets for the partitions aimed at.
 //
 // Unlike Kafka since 2.1, it does not spare a group that has members. Their
 // offsets cannot be deleted, so it commits "no offset" in a member's name, which
-// fails while the group waits for its leader's assignment.
+// fails with world.ErrUnavailable in the middle of a rebalance.
 func (c *Cluster) expireOffsets(t target) error {
 	if c.opts.Group == "" {
 		return errNoGroup
@@ -22,15 +25,15 @@ func (c *Cluster) expireOffsets(t target) error {
 			req.MemberID, req.InstanceID, req.Generation = group.Members[0].MemberID, group.Members[0].InstanceID, group.Epoch
 		}
 		var none []history.Position
-		for i := range t.logs {
-			none = append(none, history.Position{Partition: t.logs[i].Partition, Offset: noOffset})
+		for _, l := range t.logs {
+			none = append(none, history.Position{Partition: l.Partition, Offset: noOffset})
 		}
 		setCommitted(&req, none)
 		if err := c.send(c.fake.CoordinatorFor(c.opts.Group), &req, &resp); err != nil {
 			return err
 		}
 		if err := commitError(&resp); err != nil {
-			return err
+			return fmt.Errorf("%w: %w", world.ErrUnavailable, err)
 		}
 	}
 	c.observeOffsets()

@@ -16,8 +16,7 @@ import (
 // stop at an open transaction.
 func (c *Cluster) deleteRecords(t target) error {
 	e := history.Event{Kind: history.Delete}
-	for i := range t.logs {
-		l := &t.logs[i]
+	for _, l := range t.logs {
 		s := &c.streams[l.Stream]
 		s.start.Store(max(s.start.Load(), min(t.Below, l.End)))
 		if err := c.trim(l); err != nil {
@@ -66,10 +65,10 @@ func (c *Cluster) recreateTopic(t target) error {
 	if err := c.fake.DeleteTopic(t.topic.Name); err != nil {
 		return err
 	}
-	for i := range t.topic.Logs {
-		l := &t.topic.Logs[i]
+	for _, l := range t.logs {
 		l.Restart()
 		c.streams[l.Stream].start.Store(0)
+		c.streams[l.Stream].gapEnd.Store(0)
 	}
 	if err := c.create(t.topic); err != nil {
 		return err

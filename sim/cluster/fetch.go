@@ -37,6 +37,9 @@ func (cl *Client) Fetch(from []history.Position, want int) ([]world.Fetched, err
 			unavailable = cmp.Or(unavailable, err)
 			continue
 		}
+		if len(from) == 1 && !cl.cluster.visited.Load() {
+			return cl.fetchOne(p, want)
+		}
 		cl.fetcher.add(p, node, want, cl.cluster.producer.Topics.Log(p.Partition).Largest)
 	}
 	fetched, err := cl.fetcher.fetch()
@@ -56,10 +59,7 @@ func (cl *Client) Readable(from []history.Position) bool {
 		if l == nil {
 			return true
 		}
-		s, end := &c.streams[l.Stream], l.End
-		if cl.isolation != 0 {
-			end = l.Stable()
-		}
+		s, end := &c.streams[l.Stream], visibleEnd(l, cl.isolation)
 		if p.Offset < max(s.start.Load(), end) || p.Offset > l.End || s.leaderless.Load() > 0 || c.brokers[l.Leader].blocked() {
 			return true
 		}
@@ -143,12 +143,17 @@ func (f *fetcher) round(reads []read) error {
 	if err := f.send(reads[0].leader, req, resp); err != nil {
 		return err
 	}
+	var asked finder
 	for _, t := range resp.Topics {
 		for j := range t.Partitions {
 			answer := &t.Partitions[j]
-			i := slices.IndexFunc(reads, func(r read) bool { return r.asked > 0 && r.Index == answer.Partition && r.Topic == t.Topic })
+			p := history.Partition{Topic: t.Topic, Index: answer.Partition}
+			i, err := asked.find(len(reads), func(i int) bool { return reads[i].asked > 0 && reads[i].Partition == p })
+			if err != nil {
+				return err
+			}
 			if err := f.take(&reads[i], answer, i == 0); err != nil {
-				return failure("fetching "+reads[i].Partition.String(), err)
+				return failure("fetching "+p.String(), err)
 			}
 		}
 	}

@@ -1,6 +1,9 @@
 package cluster
 
 import (
+	"sync"
+
+	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/offsetlab/offsetlab/sim/cluster/internal/traffic"
@@ -10,52 +13,58 @@ import (
 // Kafka's compaction leaves the start of a log alone. kfake's moves it to the
 // first batch that is left: up, which would put consumers out of range, or
 // down, which would bring deleted records back. This file hides both.
-//
-// Control functions run while the Cluster waits for the brokers, so they take
-// no lock, and read only what is atomic or fixed.
 
-// trim deletes what the brokers hold below the start of l's stream.
+// trim deletes what the brokers hold below the start of l's stream, and notes
+// where they start if that is above it.
 func (c *Cluster) trim(l *traffic.Log) error {
-	start := c.streams[l.Stream].start.Load()
-	if c.fake.PartitionInfo(l.Topic, l.Index).LogStartOffset >= start {
+	s := &c.streams[l.Stream]
+	start, held := s.start.Load(), c.fake.PartitionInfo(l.Topic, l.Index).LogStartOffset
+	s.gapEnd.Store(held)
+	if held >= start {
 		return nil
 	}
 	return c.fake.DeleteRecords(l.Topic, l.Index, start)
 }
 
-// correctStarts serves the offsets between a stream's start and kfake's as a gap.
-func (c *Cluster) correctStarts() {
-	streams := make(map[history.Partition]*stream, len(c.streams))
+// gaps serves the offsets between a stream's start and kfake's as a gap. Its
+// hooks run while the Cluster waits for the brokers, so they take no lock.
+type gaps struct {
+	fake    *kfake.Cluster
+	streams map[history.Partition]*stream
+	names   sync.Map // of the compacted topics, by id
+}
+
+// hideGaps must come before any client connects.
+func (c *Cluster) hideGaps() {
+	g := &gaps{fake: c.fake, streams: map[history.Partition]*stream{}}
 	for i, p := range c.Streams() {
-		streams[p] = &c.streams[i]
+		g.streams[p] = &c.streams[i]
 	}
-	c.fake.ControlKey(kmsg.Fetch.Int16(), func(req kmsg.Request) (kmsg.Response, error, bool) {
-		c.skipGaps(req.(*kmsg.FetchRequest), streams)
-		return nil, nil, false
-	})
+	c.gaps = g
+	// Unlike a control function, When runs in one turn with the fetch itself.
+	c.fake.Fault(kfake.Fault{Keys: []kmsg.Key{kmsg.Fetch}, TopLevel: true, Count: -1, When: func(req kmsg.Request) bool {
+		g.skip(req.(*kmsg.FetchRequest))
+		return false
+	}})
 	c.fake.ControlKey(kmsg.ListOffsets.Int16(), func(req kmsg.Request) (kmsg.Response, error, bool) {
 		c.fake.KeepControl()
-		resp, ok := c.listStarts(req.(*kmsg.ListOffsetsRequest), streams)
-		if !ok {
-			return nil, nil, false
-		}
-		return resp, nil, true
+		resp := g.listStarts(req.(*kmsg.ListOffsetsRequest))
+		return resp, nil, resp != nil
 	})
 }
 
-// skipGaps moves fetches that begin in such a gap to its end.
-func (c *Cluster) skipGaps(req *kmsg.FetchRequest, streams map[history.Partition]*stream) {
+// skip moves fetches that begin in a gap to its end. It declines fetch
+// sessions, as a broker may, because they hold offsets that it cannot reach.
+func (g *gaps) skip(req *kmsg.FetchRequest) {
+	req.SessionID, req.SessionEpoch = 0, -1
 	for _, t := range req.Topics {
-		if t.Topic == "" {
-			if info := c.fake.TopicIDInfo(t.TopicID); info != nil {
-				t.Topic = info.Topic
-			}
+		if name, ok := g.names.Load(t.TopicID); ok {
+			t.Topic = name.(string)
 		}
 		for i := range t.Partitions {
 			p := &t.Partitions[i]
-			s, info := streams[history.Partition{Topic: t.Topic, Index: p.Partition}], c.fake.PartitionInfo(t.Topic, p.Partition)
-			if s != nil && info != nil && p.FetchOffset >= s.start.Load() {
-				p.FetchOffset = max(p.FetchOffset, info.LogStartOffset)
+			if s := g.streams[history.Partition{Topic: t.Topic, Index: p.Partition}]; s != nil && p.FetchOffset >= s.start.Load() {
+				p.FetchOffset = max(p.FetchOffset, s.gapEnd.Load())
 			}
 		}
 	}
@@ -63,21 +72,21 @@ func (c *Cluster) skipGaps(req *kmsg.FetchRequest, streams map[history.Partition
 
 // listStarts answers a request that asks only for earliest offsets, of
 // partitions that this broker serves. It leaves any other to kfake.
-func (c *Cluster) listStarts(req *kmsg.ListOffsetsRequest, streams map[history.Partition]*stream) (*kmsg.ListOffsetsResponse, bool) {
+func (g *gaps) listStarts(req *kmsg.ListOffsetsRequest) kmsg.Response {
 	resp := req.ResponseKind().(*kmsg.ListOffsetsResponse)
 	for _, t := range req.Topics {
 		answers := kmsg.ListOffsetsResponseTopic{Topic: t.Topic}
 		for _, p := range t.Partitions {
-			s, info := streams[history.Partition{Topic: t.Topic, Index: p.Partition}], c.fake.PartitionInfo(t.Topic, p.Partition)
-			if p.Timestamp != earliestTime || s == nil || info == nil || info.Leader != c.fake.CurrentNode() || s.leaderless.Load() > 0 {
-				return nil, false
+			s, info := g.streams[history.Partition{Topic: t.Topic, Index: p.Partition}], g.fake.PartitionInfo(t.Topic, p.Partition)
+			if p.Timestamp != earliestTime || s == nil || info == nil || info.Leader != g.fake.CurrentNode() || s.leaderless.Load() > 0 {
+				return nil
 			}
 			start := s.start.Load()
 			answers.Partitions = append(answers.Partitions, kmsg.ListOffsetsResponseTopicPartition{
-				Partition: p.Partition, Offset: start, OldStyleOffsets: []int64{start}, Timestamp: -1, LeaderEpoch: info.Epoch,
+				Partition: p.Partition, Offset: start, OldStyleOffsets: []int64{start}, Timestamp: -1, LeaderEpoch: -1,
 			})
 		}
 		resp.Topics = append(resp.Topics, answers)
 	}
-	return resp, true
+	return resp
 }

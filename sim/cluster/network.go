@@ -23,7 +23,7 @@ var localhost = net.IPv4(127, 0, 0, 1)
 type broker struct {
 	node     int32
 	addr     net.Addr
-	wrap     func(int32, net.Conn) net.Conn
+	cluster  *Cluster
 	tcp      net.Listener // nil without Loopback
 	arrivals chan net.Conn
 	closed   chan struct{}
@@ -43,7 +43,7 @@ func (c *Cluster) listener() func(network, address string) (net.Listener, error)
 	var node int32
 	return func(network, address string) (net.Listener, error) {
 		b := &c.brokers[node]
-		b.node, b.addr, b.wrap = node, &net.TCPAddr{IP: localhost, Port: firstPort + int(node)}, c.opts.Wrap
+		b.cluster, b.node, b.addr = c, node, &net.TCPAddr{IP: localhost, Port: firstPort + int(node)}
 		b.arrivals, b.closed = make(chan net.Conn), make(chan struct{})
 		node++
 		if c.opts.Loopback {
@@ -104,6 +104,7 @@ func (b *broker) deliver(conn net.Conn) bool {
 
 // admit delivers an outside client's connection, unless the broker is blocked.
 func (b *broker) admit(raw net.Conn) bool {
+	b.cluster.visited.Store(true)
 	conn := &outsideConn{raw, b}
 	b.mu.Lock()
 	blocked := b.blocks > 0
@@ -118,8 +119,8 @@ func (b *broker) admit(raw net.Conn) bool {
 	case blocked:
 		raw.Close()
 		return false
-	case b.wrap != nil:
-		return b.deliver(b.wrap(b.node, conn))
+	case b.cluster.opts.Wrap != nil:
+		return b.deliver(b.cluster.opts.Wrap(b.node, conn))
 	}
 	return b.deliver(conn)
 }

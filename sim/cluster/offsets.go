@@ -69,6 +69,14 @@ func (cl *Client) list(partitions []history.Partition, timestamp int64) ([]histo
 
 // listAt fills in the positions at indexes from one broker.
 func (cl *Client) listAt(node int32, timestamp int64, positions []history.Position, indexes []int) error {
+	if timestamp == latestTime && !cl.cluster.visited.Load() {
+		// The broker has told the producer where each log ends.
+		for _, i := range indexes {
+			positions[i].Offset = visibleEnd(cl.cluster.producer.Topics.Log(positions[i].Partition), cl.isolation)
+		}
+		cl.requests++
+		return nil
+	}
 	req, resp := &cl.offsets.list, &cl.offsets.listed
 	*req = kmsg.ListOffsetsRequest{Version: 2, ReplicaID: consumerReplica, IsolationLevel: cl.isolation, Topics: req.Topics[:0]}
 	var t *kmsg.ListOffsetsRequestTopic
@@ -83,20 +91,16 @@ func (cl *Client) listAt(node int32, timestamp int64, positions []history.Positi
 	if err := cl.send(node, req, resp); err != nil {
 		return err
 	}
+	var asked finder
 	for _, t := range resp.Topics {
 		for _, answer := range t.Partitions {
 			p := history.Partition{Topic: t.Topic, Index: answer.Partition}
-			if err := kerr.ErrorForCode(answer.ErrorCode); err != nil {
-				return failure(p.String(), err)
+			if err := asked.setOffset(positions, p, answer.Offset, answer.ErrorCode); err != nil {
+				return err
 			}
-			positions[indexOf(positions, p)].Offset = answer.Offset
 		}
 	}
 	return nil
-}
-
-func indexOf(positions []history.Position, p history.Partition) int {
-	return slices.IndexFunc(positions, func(at history.Position) bool { return at.Partition == p })
 }
 
 // Committed returns, in order, the group's positions for the partitions that have one.
@@ -123,13 +127,13 @@ func (cl *Client) Committed(partitions []history.Partition) ([]history.Position,
 	if err := kerr.ErrorForCode(resp.ErrorCode); err != nil && resp.ErrorCode != kerr.GroupIDNotFound.Code {
 		return nil, failure("group "+cl.group, err)
 	}
+	var asked finder
 	for _, t := range resp.Topics {
 		for _, answer := range t.Partitions {
 			p := history.Partition{Topic: t.Topic, Index: answer.Partition}
-			if err := kerr.ErrorForCode(answer.ErrorCode); err != nil {
-				return nil, failure(p.String(), err)
+			if err := asked.setOffset(positions, p, answer.Offset, answer.ErrorCode); err != nil {
+				return nil, err
 			}
-			positions[indexOf(positions, p)].Offset = answer.Offset
 		}
 	}
 	if positions = slices.DeleteFunc(positions, func(p history.Position) bool { return p.Offset < 0 }); len(positions) == 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/internal/wire"
@@ -83,30 +84,30 @@ type Topics []Topic
 
 func newTopics(s *spec.Scenario) (Topics, []Log, error) {
 	topics := make(Topics, 0, len(s.Topics))
-	for _, name := range slices.Sorted(maps.Keys(s.Topics)) {
+	for _, name := range s.TopicNames() {
 		if s.Topics[name] < 1 {
 			return nil, nil, fmt.Errorf("topic %q needs at least one partition", name)
 		}
 		topics = append(topics, Topic{Name: name})
 	}
-	most := make([]int, len(topics))
-	total := 0
-	for i := range topics {
-		t := &topics[i]
-		most[i] = s.Topics[t.Name]
-		for _, f := range s.Faults {
-			if aim, _ := topics.Named(f.Topic); aim == t && f.Do == spec.AddPartitions {
-				most[i] = max(most[i], f.To)
-			} else if aim == t && f.Do == spec.Compact {
-				t.Compacted = true
-			}
+	most := maps.Clone(s.Topics)
+	for _, f := range s.Faults {
+		switch t, err := topics.Named(f.Topic); {
+		case err != nil: // the cluster refuses such a fault
+		case f.Do == spec.AddPartitions:
+			most[t.Name] = max(most[t.Name], f.To)
+		case f.Do == spec.Compact:
+			t.Compacted = true
 		}
-		total += most[i]
+	}
+	total := 0
+	for _, n := range most {
+		total += n
 	}
 	logs := make([]Log, 0, total)
 	for i := range topics {
 		t, start := &topics[i], len(logs)
-		for index := range int32(most[i]) {
+		for index := range int32(most[t.Name]) {
 			id := history.NewID(len(logs), 0)
 			logs = append(logs, Log{Partition: history.Partition{Topic: t.Name, Index: index}, Stream: len(logs), next: id, first: id})
 		}
@@ -115,22 +116,28 @@ func newTopics(s *spec.Scenario) (Topics, []Log, error) {
 	return topics, logs, nil
 }
 
+func (ts Topics) find(name string) *Topic {
+	if i := sort.Search(len(ts), func(i int) bool { return ts[i].Name >= name }); i < len(ts) && ts[i].Name == name {
+		return &ts[i]
+	}
+	return nil
+}
+
 // Named finds a topic. An empty name stands for the first.
 func (ts Topics) Named(name string) (*Topic, error) {
-	for i := range ts {
-		if ts[i].Name == name || name == "" {
-			return &ts[i], nil
-		}
+	if name == "" && len(ts) > 0 {
+		return &ts[0], nil
+	}
+	if t := ts.find(name); t != nil {
+		return t, nil
 	}
 	return nil, fmt.Errorf("the scenario has no topic %q", name)
 }
 
 // Log returns nil for a partition that does not exist now.
 func (ts Topics) Log(p history.Partition) *Log {
-	for i := range ts {
-		if t := &ts[i]; t.Name == p.Topic && p.Index >= 0 && int(p.Index) < len(t.Logs) {
-			return &t.Logs[p.Index]
-		}
+	if t := ts.find(p.Topic); t != nil && p.Index >= 0 && int(p.Index) < len(t.Logs) {
+		return &t.Logs[p.Index]
 	}
 	return nil
 }

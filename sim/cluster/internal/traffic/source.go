@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 	"time"
 
@@ -68,17 +69,21 @@ func (s *source) end() time.Duration { return s.timeOf(s.Records - 1) }
 
 // place returns the partition and key of record i. The key lasts until the next call.
 func (s *source) place(i int) (partition int, key []byte) {
-	if s.Keys > 0 {
-		s.keyed.Key = strconv.AppendInt(append(s.keyed.Key[:0], "key-"...), s.keyOf(i), 10)
-		key = s.keyed.Key
-	}
 	switch {
+	case s.Keys > 0:
+		return s.placeKey(s.keyOf(i))
 	case s.Partition != nil:
-		return *s.Partition, key
-	case key != nil:
-		return s.partitioner.Partition(s.keyed, len(s.topic.Logs)), key
+		return *s.Partition, nil
 	}
 	return i % len(s.topic.Logs), nil
+}
+
+func (s *source) placeKey(number int64) (partition int, key []byte) {
+	s.keyed.Key = strconv.AppendInt(append(s.keyed.Key[:0], "key-"...), number, 10)
+	if s.Partition != nil {
+		return *s.Partition, s.keyed.Key
+	}
+	return s.partitioner.Partition(s.keyed, len(s.topic.Logs)), s.keyed.Key
 }
 
 func (s *source) keyOf(i int) int64 {
@@ -99,16 +104,37 @@ func (s *source) nextFor(l *Log) (time.Duration, bool) {
 	if s.Partition != nil {
 		return s.due, *s.Partition == int(l.Index)
 	}
-	if len(s.ahead) != len(s.topic.Logs) {
-		s.ahead = make([]int, len(s.topic.Logs))
-	}
-	i := &s.ahead[l.Index]
-	for *i = max(*i, s.sent); *i < s.Records; *i++ {
-		if partition, _ := s.place(*i); partition == int(l.Index) {
-			return s.timeOf(*i), true
-		}
+	if i := s.nextRecord(int(l.Index)); i < s.Records {
+		return s.timeOf(i), true
 	}
 	return s.end(), l.shareOf(s) >= 0
+}
+
+// nextRecord returns the number of the next record that round-robin or its key
+// sends to partition. There is none if that is Records or more.
+func (s *source) nextRecord(partition int) int {
+	n := len(s.topic.Logs)
+	if s.Keys == 0 {
+		return s.sent + (partition-s.sent%n+n)%n
+	}
+	if len(s.ahead) != n {
+		s.ahead = make([]int, n)
+		if s.Keys < s.Records { // spare the search where no key goes
+			s.ahead = slices.Repeat([]int{s.Records}, n)
+			for key := range int64(s.Keys) {
+				reached, _ := s.placeKey(key)
+				s.ahead[reached] = 0
+			}
+		}
+	}
+	i := max(s.ahead[partition], s.sent)
+	for ; i < s.Records; i++ {
+		if reached, _ := s.place(i); reached == partition {
+			break
+		}
+	}
+	s.ahead[partition] = i
+	return i
 }
 
 // A queue is a heap of the sources that have records left, the next one first.
