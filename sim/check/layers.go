@@ -31,7 +31,9 @@ const (
 	firstOutput
 	secondOutput
 	lastAbandon
-	lastRetain  // a Retain or Retained that lists it
+	lastMissing // an Abandon for a missing block
+	firstRetain // a Retain or Retained that lists it
+	lastRetain
 	passingMove // in trail.moves: the one since which it has been below the position
 	passingJump // in trail.resumes: the one since which reading has been above it
 	oneShort    // in trail.resumes: the first to begin at it because the position is one short
@@ -83,13 +85,17 @@ func (q *inquiry) build(what question) layer {
 	case secondBlock:
 		return earliest(repeats(q.mentions(history.Block)))
 	case lastWALBlock:
-		return latest(slices.DeleteFunc(q.mentions(history.Block), func(m mark) bool { return q.event(m.answer).Name != history.InWAL }))
+		return latest(q.only(history.InWAL, q.mentions(history.Block)))
 	case firstOutput:
 		return earliest(q.mentions(history.Output))
 	case secondOutput:
 		return earliest(repeats(q.mentions(history.Output)))
 	case lastAbandon:
 		return latest(q.mentions(history.Abandon))
+	case lastMissing:
+		return latest(q.only(history.BlockMissing, q.mentions(history.Abandon)))
+	case firstRetain:
+		return earliest(q.mentions(history.Retain, history.Retained))
 	case lastRetain:
 		return latest(q.mentions(history.Retain, history.Retained))
 	case passingMove:
@@ -138,6 +144,11 @@ func (q *inquiry) mentions(kinds ...history.Kind) (marks []mark) {
 		}
 	}
 	return marks
+}
+
+// only keeps the marks whose events have a name.
+func (q *inquiry) only(name string, marks []mark) []mark {
+	return slices.DeleteFunc(marks, func(m mark) bool { return q.event(m.answer).Name != name })
 }
 
 // crossings follows a series of offsets in each partition, and marks the

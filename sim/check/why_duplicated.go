@@ -22,7 +22,9 @@ func (q *inquiry) duplicated() story {
 		if timed && d.first < again && d.wentBack(d.first, again) {
 			return d.restarted()
 		}
-		return d.receivedTwice(block, again)
+		if !timed || d.first < again || d.outlived(block, again) {
+			return d.receivedTwice(block, again)
+		}
 	}
 	if !timed {
 		d.first, d.second = q.ask(firstFetch), q.ask(secondFetch)
@@ -65,6 +67,12 @@ func (d *repeat) zombie() (story, bool) {
 		}
 	}
 	return story{}, false
+}
+
+// outlived reports whether a block could still be output when another was stored.
+func (d *repeat) outlived(block, again int) bool {
+	retained := d.ask(firstRetain)
+	return d.exitsOf[history.Driver].first(block, again) == none || retained != none && retained < again
 }
 
 // receivedTwice is for records that were stored again before their first

@@ -7,17 +7,14 @@ type loss struct {
 	*inquiry
 	p       *partition
 	fetch   int     // the last, or none
-	abandon int     // after that fetch, or none
+	abandon int     // or none
 	pass    *move   // since which the position has been above them, or nil
 	jump    *resume // since which reading has been above them, or nil
 	jumpAt  int     // its place in the trail
 }
 
 func (q *inquiry) lost() story {
-	l := &loss{inquiry: q, p: q.p, fetch: q.ask(lastFetch), abandon: q.ask(lastAbandon), jumpAt: q.ask(passingJump)}
-	if l.abandon < l.fetch {
-		l.abandon = none
-	}
+	l := &loss{inquiry: q, p: q.p, fetch: q.ask(lastFetch), abandon: q.finalAbandon(), jumpAt: q.ask(passingJump)}
 	if i := q.ask(passingMove); i != none {
 		l.pass = &q.p.moves[i]
 	}
@@ -74,116 +71,6 @@ func (l *loss) sealed() string {
 		return "; " + l.resumed(none, "", l.jump, "")
 	}
 	return ""
-}
-
-// leftWAL finds the last look that had the records in the WAL, and the next.
-func (l *loss) leftWAL() (there, gone int) {
-	if there = l.ask(lastRetain); there == none {
-		return none, none
-	}
-	return there, l.looks.first(there, l.never)
-}
-
-func (l *loss) walDamaged() (story, bool) {
-	there, gone := l.leftWAL()
-	if gone == none || there < l.abandon && l.abandon < gone {
-		return story{}, false
-	}
-	damage := l.damageBefore(gone)
-	if damage == none {
-		damage = l.damages.last(there, gone)
-	}
-	if damage == none || l.event(damage).Name == "expire-offsets" {
-		return story{}, false
-	}
-	return story{WALDamaged, damage, []int{damage, there, gone, l.passEvent()}, func(v voice) string {
-		return v.theyWere + " in the WAL, but after " + l.damaged(damage) + " a restart could not recover " + v.them + l.sealed()
-	}}, true
-}
-
-func (l *loss) givenUp() (story, bool) {
-	if l.abandon == none {
-		return story{}, false
-	}
-	// A failed job that ends the driver is run again unless the position had
-	// already passed it or nothing is stored, so those are the causes.
-	if l.event(l.abandon).Name == history.JobFailed && l.jumpEvent() > l.abandon {
-		exit := l.exitsOf[history.Driver].first(l.abandon, l.jump.event)
-		ended := exit != none && l.event(exit).Name == history.Failed
-		if ended && (l.passEvent() < l.abandon || l.passEvent() > l.jump.event) {
-			return story{}, false
-		}
-	}
-	told := l.abandoned(l.abandon)
-	if told.mechanism != NotPrinted {
-		tell := told.tell
-		told.events = append(told.events, l.passEvent())
-		told.tell = func(v voice) string { return tell(v) + l.sealed() }
-	}
-	return told, true
-}
-
-// abandoned tells of an Abandon event.
-func (q *inquiry) abandoned(abandon int) story {
-	e := q.event(abandon)
-	switch e.Name {
-	case history.JobFailed:
-		return story{JobFailed, abandon, []int{abandon}, func(v voice) string {
-			return "the job that held " + v.them + " failed " + v.when + aside(e.Detail) + " and was not run again"
-		}}
-	case history.NotPrinted:
-		return story{NotPrinted, none, []int{abandon}, func(v voice) string {
-			return "print shows only the first ten records of a batch, and left " + v.them + " out " + v.when
-		}}
-	case history.BlockMissing:
-		exit := q.exits.first(q.ask(firstBlock), abandon)
-		if exit == none || q.ask(firstBlock) == none {
-			return story{BlockMissing, abandon, []int{abandon}, func(v voice) string {
-				return "the block that held " + v.them + " was missing when its batch ran " + v.when + aside(e.Detail)
-			}}
-		}
-		return story{BlockMissing, exit, []int{abandon, exit}, func(v voice) string {
-			return q.exited(exit) + ", and no copy of " + v.them + " was left for the batch that ran " + v.when
-		}}
-	case history.NeverBatched:
-		return story{NeverBatched, abandon, []int{abandon}, func(v voice) string {
-			return v.theyWere + " stored, but " + v.when + " " + v.theyWere + " left out of every batch" + aside(e.Detail)
-		}}
-	}
-	return story{Abandoned, abandon, []int{abandon}, func(v voice) string {
-		return actorName(e.Actor) + " gave up on " + v.them + " " + v.when + aside(e.Name+" "+e.Detail)
-	}}
-}
-
-// walUnread is for records that reached a WAL, to no avail.
-func (l *loss) walUnread() (story, bool) {
-	there, gone := l.leftWAL()
-	written := max(l.ask(lastWALBlock), there)
-	if written == none || written < l.fetch {
-		return story{}, false
-	}
-	exit := l.exitsOf[history.Driver].first(written, l.never)
-	restart := l.noCheckpoints.first(written, l.never)
-	events := []int{exit, written, restart, l.passEvent(), l.jumpEvent()}
-	switch {
-	case exit != none && restart != none && l.checkpoints.first(none, restart) == none:
-		return story{WALBeforeCheckpoint, exit, events, func(v voice) string {
-			return v.theyWere + " in the WAL, but " + l.exited(exit) + ", before the first checkpoint, so the restart did not read it" + l.sealed()
-		}}, true
-	case exit != none && restart != none:
-		return story{WALNoCheckpoint, exit, events, func(v voice) string {
-			return v.theyWere + " in the WAL, but " + l.exited(exit) + " and the restart found no checkpoint, so it did not read the WAL" + l.sealed()
-		}}, true
-	case gone != none:
-		return story{WALDiscarded, gone, []int{gone, there, l.passEvent()}, func(v voice) string {
-			return v.theyWere + " in the WAL and had not been output, but by " + l.at(gone) + " a restart would no longer recover " + v.them + l.sealed()
-		}}, true
-	case exit != none && !l.everRetained:
-		return story{WALNeverRead, exit, events, func(v voice) string {
-			return v.theyWere + " in the WAL when " + l.exited(exit) + ", but no restart reads it" + l.sealed()
-		}}, true
-	}
-	return story{}, false
 }
 
 // stale is for records that a position from before a Recreate stepped over.

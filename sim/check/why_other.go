@@ -11,9 +11,9 @@ func (q *inquiry) stalled() story {
 	if told, ok := q.notKept(); ok {
 		return told
 	}
-	p, fetch, abandon := q.p, q.ask(lastFetch), q.ask(lastAbandon)
+	p, fetch, abandon := q.p, q.ask(lastFetch), q.finalAbandon()
 	ending := q.ending()
-	if abandon > fetch && (ending == history.Drained || q.event(abandon).Name == history.NotPrinted) {
+	if abandon != none && (ending == history.Drained || q.event(abandon).Name == history.NotPrinted) {
 		return q.abandoned(abandon)
 	}
 	position := func() string {
