@@ -29,7 +29,7 @@ var parts = []Part{OnSink, OnWAL, OnCheckpoint, OnStore, OnCommit, OnFetch}
 
 var kinds = []kind{
 	{do: Kill, fields: []string{"target", "executor", "down"}, words: "kill {target}"},
-	{do: Stop, fields: []string{"target", "executor", "down"}, words: "stop {target}"},
+	{do: Stop, fields: []string{"target", "down"}, words: "stop {target}"},
 	{do: PowerLoss, fields: []string{"down"}, words: "cut the power"},
 	{do: Fail, fields: []string{"on", "for", "times"}, required: "on", on: parts, lasting: true, words: "fail {on}"},
 	{do: Slow, fields: []string{"on", "by", "for", "times"}, required: "on", on: parts, lasting: true, words: "slow {on}"},
@@ -46,7 +46,7 @@ var kinds = []kind{
 	{do: AddPartitions, fields: []string{"topic", "to"}, required: "to", words: "grow {topic} to {to} partitions"},
 	{do: Compact, fields: []string{"topic"}, words: "compact {topic}"},
 	{do: RecreateTopic, fields: []string{"topic"}, words: "delete and recreate {topic}"},
-	{do: ExpireOffsets, fields: []string{"topic"}, words: "expire the committed offsets of {topic}", anyTopic: "expire the committed offsets"},
+	{do: ExpireOffsets, fields: []string{"topic"}, words: "expire the committed offsets of {topic}"},
 }
 
 func kindOf(do Action) (kind, bool) {

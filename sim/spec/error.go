@@ -82,8 +82,24 @@ func (o *Origin) errorf(at position, format string, args ...any) *Error {
 	if lines := strings.Split(o.text, "\n"); at.line > 0 {
 		e.Line, e.Column = min(at.line, len(lines)), max(at.column, 1)
 		e.Excerpt = excerpt(lines[e.Line-1], e.Line, e.Column)
+		if advice := pastingAdvice(lines[e.Line-1]); advice != "" {
+			e.Suggestion = strings.TrimSuffix(advice+", or "+e.Suggestion, ", or ")
+		}
 	}
 	return e
+}
+
+// pastingAdvice names what a line may have picked up from a web page or a chat.
+func pastingAdvice(line string) string {
+	switch {
+	case strings.HasPrefix(line, "```"):
+		return "remove the ``` lines"
+	case strings.ContainsRune(line, '\u00a0'):
+		return "replace the no-break spaces on this line with plain ones"
+	case strings.ContainsAny(line, "“”‘’"):
+		return "replace the curly quotes on this line with straight ones"
+	}
+	return ""
 }
 
 // find gives the position of a field's value, or of a key that the user chose.

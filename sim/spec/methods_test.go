@@ -38,11 +38,14 @@ func TestFaultWords(t *testing.T) {
 
 func TestEveryActionTakesItsFields(t *testing.T) {
 	values := map[string]string{
-		"target": "executor", "executor": "1", "down": "1s", "on": "checkpoint", "for": "1s", "times": "1", "by": "1s",
+		"executor": "1", "down": "1s", "on": "checkpoint", "for": "1s", "times": "1", "by": "1s",
 		"topic": "orders", "partition": "0", "below": "1", "to": "4",
 	}
 	for _, action := range spec.Actions() {
 		fields, _, _ := action.Syntax()
+		if values["target"] = "driver"; slices.Contains(fields, "executor") {
+			values["target"] = "executor"
+		}
 		fault := fmt.Sprintf("do: %s, at: 1s", action)
 		for _, field := range fields {
 			fault += fmt.Sprintf(", %s: %s", field, values[field])

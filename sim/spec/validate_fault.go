@@ -40,6 +40,9 @@ func (v *validator) fault(f *Fault) {
 	v.faultFields(f, k)
 	v.trigger(f, k)
 	oneOf(v, "target", "target", f.Target, TargetDriver, TargetExecutor)
+	if f.Target == TargetExecutor && !k.takes("executor") {
+		v.failf("target", "%s is for the driver alone; remove target, or kill the executor", f.Do)
+	}
 	if f.On != "" && !slices.Contains(k.on, f.On) {
 		v.failf("on", "%s cannot be on %.60q; %s", f.Do, f.On, Suggest(string(f.On), texts(k.on)))
 	}

@@ -1,0 +1,40 @@
+package spec_test
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/offsetlab/offsetlab/sim/spec"
+)
+
+func TestReferenceIsTrue(t *testing.T) {
+	data, err := os.ReadFile("../../docs/scenarios.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := string(data)
+	example := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(page)[1]
+	equal(t, 2, len(parse(t, example).Consumers))
+
+	_, mistake := spec.Parse("late.yaml", []byte(base+"faults:\n  - {do: kill, after: ouptut}"))
+	wanted := []string{mistake.Error()}
+	for _, action := range spec.Actions() {
+		fields, required, _ := action.Syntax()
+		cell := strings.Replace("`"+strings.Join(fields, "`, `")+"`", "`"+required+"`", "**`"+required+"`**", 1)
+		wanted = append(wanted, "| `"+string(action)+"` | "+cell+" |")
+	}
+	for _, step := range spec.Steps() {
+		wanted = append(wanted, "| `"+string(step)+"` |")
+	}
+	for _, name := range slices.Concat(spec.CountNames(), spec.VerdictNames(), spec.FindingNames()) {
+		wanted = append(wanted, "`"+name+"`")
+	}
+	for _, want := range wanted {
+		if !strings.Contains(page, want) {
+			t.Errorf("docs/scenarios.md lacks %s", want)
+		}
+	}
+}
