@@ -135,7 +135,6 @@ func (c JobConfig) Program(longestTimer time.Duration) world.Program {
 		OneProcess: c.local,
 		RecordCost: c.recordCost,
 		Interval:   c.Interval,
-		Attempts:   c.attempts,
 		Quiet:      longestTimer + 2*c.Interval,
 	}
 	if c.Checkpoint != CheckpointOff {

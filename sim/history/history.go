@@ -75,9 +75,14 @@ type FaultStatus struct {
 type Step struct {
 	At    time.Duration `json:"at"`
 	Until time.Duration `json:"until"`
-	Name  string        `json:"name"`
-	Nth   int           `json:"nth"`
-	Actor string        `json:"actor,omitempty"`
+	// Opens and Closes put the beginnings and ends of all steps in one order,
+	// from 1. Closes is 0 for a step that never ended.
+	Opens  int `json:"opens"`
+	Closes int `json:"closes,omitempty"`
+
+	Name  string `json:"name"`
+	Nth   int    `json:"nth"`
+	Actor string `json:"actor,omitempty"`
 	// Within is the name of the step of which this one is a part.
 	Within string `json:"within,omitempty"`
 	// Part is what an error or a lost reply at this step would be `on`.

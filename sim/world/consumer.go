@@ -53,8 +53,6 @@ type Program struct {
 	RecordCost time.Duration
 	// Interval is the batch interval.
 	Interval time.Duration
-	// Attempts is how many errors in a row it takes to fail a job.
-	Attempts int
 	// Quiet is the longest timer plus two batch intervals: with no change for
 	// so long, the consumer has drained.
 	Quiet time.Duration

@@ -14,24 +14,15 @@ import (
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/internal/sched"
 	"github.com/offsetlab/offsetlab/sim/spec"
-	"github.com/offsetlab/offsetlab/sim/store"
 	"github.com/offsetlab/offsetlab/sim/world"
 )
-
-// Options adjust a run.
-type Options struct {
-	// Store keeps offsets and output in a real server instead of memory.
-	Store store.Server
-	// Steps fills in History.Steps.
-	Steps bool
-}
 
 type run struct {
 	ctx      context.Context
 	scenario *spec.Scenario
 	program  *world.Program
 	platform Platform
-	options  Options
+	options  world.RunOptions
 	sched    *sched.Scheduler[taskState]
 	history  *history.History
 
@@ -48,9 +39,8 @@ type run struct {
 	drain  drain
 }
 
-// Run returns the history of one run. An error means that the harness or the
-// machine failed, or ctx ended; it says nothing about the consumer.
-func Run(ctx context.Context, s *spec.Scenario, p *world.Program, platform Platform, options Options) (h *history.History, err error) {
+// Run is a world.Runner on the given platform.
+func Run(ctx context.Context, s *spec.Scenario, p *world.Program, platform Platform, options world.RunOptions) (h *history.History, err error) {
 	r := &run{ctx: ctx, scenario: s, program: p, platform: platform, options: options}
 	r.history = &history.History{Places: p.Places, Reset: p.Reset, Upsert: p.Upsert, ReadUncommitted: p.ReadUncommitted,
 		Events: make([]history.Event, 0, 128)}

@@ -9,6 +9,7 @@ import (
 type steps struct {
 	run     *run
 	total   int
+	edges   int         // beginnings and ends, when steps are listed
 	counts  []stepCount // few enough to search
 	waiting []*fault
 }
@@ -46,7 +47,9 @@ func (s *steps) do(name spec.Step, parts []spec.Part, work func() error) error {
 	s.total++
 	nth, number, outer := *count, s.total, task.within
 	if r.options.Steps {
-		step := history.Step{At: r.now(), Until: r.now(), Name: string(name), Nth: nth, Actor: task.at.name, Within: string(outer)}
+		s.edges++
+		step := history.Step{At: r.now(), Until: r.now(), Opens: s.edges,
+			Name: string(name), Nth: nth, Actor: task.at.name, Within: string(outer)}
 		if len(parts) > 0 {
 			step.Part = string(parts[0])
 		}
@@ -75,7 +78,8 @@ func (s *steps) do(name spec.Step, parts []spec.Part, work func() error) error {
 
 	if r.options.Steps {
 		step := &r.history.Steps[number-1]
-		if step.Until = r.now(); name == spec.StepOutput {
+		s.edges++
+		if step.Until, step.Closes = r.now(), s.edges; name == spec.StepOutput {
 			step.Records = r.sink.batchRecords
 		}
 	}

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/offsetlab/offsetlab/scenarios"
+	"github.com/offsetlab/offsetlab/sim"
+	"github.com/offsetlab/offsetlab/sim/report"
+)
+
+func newRun() *cobra.Command {
+	var flags simFlags
+	var allSettings bool
+	cmd := &cobra.Command{
+		Use:   "run SCENARIO",
+		Short: "Run one scenario, with the cause of each loss and duplicate",
+		Example: `  offsetlab run driver-kill
+  offsetlab run my-scenario.yaml --consumer direct-auto --set batch.interval=2s`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("run takes one scenario, a file or a name from `offsetlab list`; `compare` takes several")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			s, err := flags.load(cmd, args[0])
+			if err != nil {
+				return err
+			}
+			return flags.withOptions(cmd, func(options sim.Options) error {
+				r, err := sim.Run(cmd.Context(), s, scenarios.Consumers(), options)
+				if err != nil {
+					return err
+				}
+				if err := flags.write(cmd, r, func(w io.Writer) error { return report.Run(w, r, allSettings) }); err != nil {
+					return err
+				}
+				return heldIf(r.OK())
+			})
+		},
+	}
+	flags.register(cmd)
+	cmd.Flags().BoolVar(&allSettings, "settings", false, "list every effective setting, presets and defaults too")
+	return cmd
+}

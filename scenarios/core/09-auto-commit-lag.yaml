@@ -1,0 +1,8 @@
+about: Output is slower than input, so batches queue while auto-commit moves on. Then the driver dies.
+topics: {orders: 3}
+traffic:
+  - {topic: orders, records: 300, at: 1s, over: 60s}
+config:
+  record.cost: 800ms
+faults:
+  - {do: kill, at: 62500ms}

@@ -1,0 +1,134 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/offsetlab/offsetlab/sim"
+	"github.com/offsetlab/offsetlab/sim/check"
+)
+
+// harms are the counts that a cell of the comparison shows, with their labels.
+var harms = []struct{ count, label string }{
+	{"lost", "lost"}, {"phantom", "phantom"}, {"stalled", "stalled"}, {"expired", "expired"}, {"duplicated", "dup"}, {"skipped", "skipped"},
+}
+
+// findingMarks are the letters that stand for findings in a cell.
+var findingMarks = []struct {
+	kind check.FindingKind
+	mark string
+}{
+	{check.Ahead, "A"}, {check.Behind, "B"}, {check.Diverged, "D"}, {check.BeyondEnd, "E"},
+	{check.Missing, "M"}, {check.NonOwner, "N"}, {check.Rewind, "R"},
+}
+
+// Compare writes scenarios by consumers as one table. Scenarios that name
+// consumers of their own, which would leave it mostly empty, follow as lines.
+func Compare(w io.Writer, reports []*sim.Report) error {
+	columns := commonConsumers(reports)
+	var p, rest page
+	var rows [][]string
+	marked := map[check.FindingKind]bool{}
+	for _, r := range reports {
+		row, filled := append([]string{plain(r.Scenario)}, make([]string, len(columns))...), false
+		var others []string
+		for i := range r.Results {
+			result := &r.Results[i]
+			if column := slices.Index(columns, result.Consumer); column >= 0 {
+				row[1+column], filled = cell(result, "\n", marked), true
+			} else {
+				others = append(others, plain(result.Consumer)+" "+cell(result, ", ", marked))
+			}
+		}
+		if filled {
+			rows = append(rows, row)
+		}
+		if others != nil {
+			rest.line("%s: %s", plain(r.Scenario), strings.Join(others, "; "))
+		}
+	}
+	if rows != nil {
+		headers := []string{"scenario"}
+		for _, name := range columns {
+			headers = append(headers, plain(name))
+		}
+		p.table(headers, rows, -1, -1)
+	}
+	p.WriteString(rest.String())
+	p.legend(marked)
+	p.failures(reports)
+	return p.flush(w)
+}
+
+// commonConsumers lists those that take part in at least a third of the scenarios.
+func commonConsumers(reports []*sim.Report) (names []string) {
+	appearances := map[string]int{}
+	for _, r := range reports {
+		for _, result := range r.Results {
+			if appearances[result.Consumer]++; appearances[result.Consumer] == 1 {
+				names = append(names, result.Consumer)
+			}
+		}
+	}
+	return slices.DeleteFunc(names, func(name string) bool { return 3*appearances[name] < len(reports) })
+}
+
+func cell(r *sim.Result, separator string, marked map[check.FindingKind]bool) string {
+	var parts []string
+	if r.Verdict == check.Inconclusive {
+		parts = append(parts, string(r.Verdict))
+	}
+	for _, harm := range harms {
+		if n := r.Count(harm.count); n > 0 {
+			parts = append(parts, fmt.Sprintf("%s %d", harm.label, n))
+		}
+	}
+	if parts == nil && r.Verdict == check.NotApplicable {
+		parts = []string{"n/a"}
+	} else if parts == nil {
+		parts = []string{string(r.Verdict)}
+	}
+	for i, part := range parts {
+		parts[i] = verdictStyle(r.Verdict).Render(part)
+	}
+	marks := ""
+	for _, m := range findingMarks {
+		if slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Kind == m.kind }) {
+			marks, marked[m.kind] = marks+m.mark, true
+		}
+	}
+	if marks != "" {
+		parts[len(parts)-1] += faint.Render(" [" + marks + "]")
+	}
+	return strings.Join(parts, separator)
+}
+
+func (p *page) legend(marked map[check.FindingKind]bool) {
+	var keys []string
+	for _, m := range findingMarks {
+		if marked[m.kind] {
+			keys = append(keys, m.mark+" "+string(m.kind))
+		}
+	}
+	p.line("\nCounts are records; dup means output more than once. `offsetlab run SCENARIO` gives the causes.")
+	if keys != nil {
+		p.line("A stored offset was at some time: %s.", strings.Join(keys, ", "))
+	}
+}
+
+// failures says why the command does not succeed, if it does not.
+func (p *page) failures(reports []*sim.Report) {
+	for _, r := range reports {
+		for i := range r.Results {
+			if result := &r.Results[i]; !result.OK() {
+				p.line("\n%s", bold.Render(plain(r.Scenario)+", "+plain(result.Consumer)))
+				for _, note := range result.Notes {
+					p.line("  note: %s", plain(note))
+				}
+				p.unmet(result)
+			}
+		}
+	}
+}

@@ -1,0 +1,175 @@
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/offsetlab/offsetlab/sim"
+	"github.com/offsetlab/offsetlab/sim/check"
+	"github.com/offsetlab/offsetlab/sim/config"
+)
+
+// causesShown bounds the sentences per consumer. JSON has them all.
+const causesShown = 12
+
+// Run writes one scenario's results side by side, then each consumer's
+// causes and findings. With allSettings it lists the defaults too.
+func Run(w io.Writer, r *sim.Report, allSettings bool) error {
+	var p page
+	p.heading(r.Scenario, r.About)
+	if len(r.Results) > 0 {
+		for _, f := range r.Results[0].Faults {
+			p.line("Fault: %s.", plain(f.Fault))
+		}
+	}
+	p.line("")
+	p.counts(r)
+	for i := range r.Results {
+		p.explain(&r.Results[i])
+	}
+	p.line("")
+	p.costs(r)
+	p.settings(r, allSettings)
+	return p.flush(w)
+}
+
+func (p *page) heading(name, about string) {
+	if about == "" {
+		p.line("%s", bold.Render(plain(name)))
+	} else {
+		p.line("%s: %s", bold.Render(plain(name)), plain(about))
+	}
+}
+
+func (p *page) counts(r *sim.Report) {
+	names := []string{"produced", "lost", "duplicated"}
+	for _, name := range []string{"stalled", "expired", "skipped", "phantom", "reordered"} {
+		if slices.ContainsFunc(r.Results, func(result sim.Result) bool { return result.Count(name) > 0 }) {
+			names = append(names, name)
+		}
+	}
+	var rows [][]string
+	for _, result := range r.Results {
+		row := []string{plain(result.Consumer), verdictStyle(result.Verdict).Render(string(result.Verdict))}
+		for _, name := range names {
+			row = append(row, strconv.FormatInt(result.Count(name), 10))
+		}
+		offsets := "agree"
+		if len(result.Findings) > 0 {
+			offsets = strings.Join(check.Kinds(result.Findings), ", ")
+		}
+		rows = append(rows, append(row, offsets))
+	}
+	p.table(slices.Concat([]string{"consumer", "verdict"}, names, []string{"offsets"}), rows, 2, 1+len(names))
+}
+
+func (p *page) explain(r *sim.Result) {
+	if len(r.Causes)+len(r.Findings)+len(r.Notes)+len(r.Unmet) == 0 {
+		return
+	}
+	p.line("\n%s", bold.Render(plain(r.Consumer)))
+	for _, cause := range r.Causes[:min(len(r.Causes), causesShown)] {
+		p.line("  %s", plain(cause.Text))
+	}
+	if more := len(r.Causes) - causesShown; more > 0 {
+		p.line("  ... and %d more; --json lists them all", more)
+	}
+	p.findings(r.Findings)
+	for _, note := range r.Notes {
+		p.line("  note: %s", plain(note))
+	}
+	p.unmet(r)
+}
+
+// findings gives the first of each kind and place, and counts the other partitions.
+func (p *page) findings(findings []check.Finding) {
+	for i, f := range findings {
+		alike := func(other check.Finding) bool { return other.Kind == f.Kind && other.Place == f.Place }
+		if slices.ContainsFunc(findings[:i], alike) {
+			continue
+		}
+		others := ""
+		if n := len(findings) - len(slices.DeleteFunc(slices.Clone(findings), alike)) - 1; n > 0 {
+			others = fmt.Sprintf(" (likewise %s)", plural(n, "more partition"))
+		}
+		p.line("  %s %s%s", wary.Render(string(f.Kind)+":"), plain(f.Detail), others)
+	}
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (p *page) unmet(r *sim.Result) {
+	if r.Unmet != "" {
+		p.line("  %s\n%s", bad.Render("expectation not met (-want +got):"), indent(r.Unmet, "    "))
+	}
+}
+
+func (p *page) costs(r *sim.Report) {
+	var rows [][]string
+	for _, result := range r.Results {
+		c := result.Cost
+		rows = append(rows, []string{plain(result.Consumer), size(c.WALBytes), size(c.CheckpointBytes),
+			strconv.FormatInt(c.Requests, 10), strconv.FormatInt(c.Reread, 10), duration(c.Recovery)})
+	}
+	p.table([]string{"cost", "WAL", "checkpoints", "broker requests", "records read again", "time to recover"}, rows, 1, 5)
+}
+
+// settings lists each effective setting with its source and, unless all
+// share it, the consumers that have it.
+func (p *page) settings(r *sim.Report, all bool) {
+	var order []config.Setting
+	users := map[config.Setting][]string{}
+	for _, result := range r.Results {
+		for _, s := range result.Settings {
+			if all || s.Source != config.DefaultSource && s.Source != sim.PresetSource {
+				if users[s] == nil {
+					order = append(order, s)
+				}
+				users[s] = append(users[s], plain(result.Consumer))
+			}
+		}
+	}
+	slices.SortStableFunc(order, func(a, b config.Setting) int { return strings.Compare(a.Name, b.Name) })
+	var rows [][]string
+	for _, s := range order {
+		who := "all"
+		if len(users[s]) < len(r.Results) {
+			who = strings.Join(users[s], ", ")
+		}
+		rows = append(rows, []string{s.Name, plain(s.Value), plain(s.Source), who})
+	}
+	if len(rows) > 0 {
+		p.line("")
+		p.table([]string{"setting", "value", "from", "for"}, rows, -1, -1)
+	}
+	p.settingNotes(r)
+}
+
+// settingNotes gives each note once, with the consumers that it is about.
+func (p *page) settingNotes(r *sim.Report) {
+	var order []string
+	about := map[string][]string{}
+	for _, result := range r.Results {
+		for _, note := range result.SettingNotes {
+			if about[note] == nil {
+				order = append(order, note)
+			}
+			about[note] = append(about[note], plain(result.Consumer))
+		}
+	}
+	for _, note := range order {
+		if len(about[note]) == len(r.Results) {
+			p.line("note: %s", plain(note))
+		} else {
+			p.line("note: %s (%s)", plain(note), strings.Join(about[note], ", "))
+		}
+	}
+}

@@ -1,0 +1,110 @@
+// Package report shows results as text, JSON or HTML. It reads results and
+// nothing else.
+package report
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+	"unicode"
+
+	"charm.land/lipgloss/v2"
+	"charm.land/lipgloss/v2/table"
+
+	"github.com/offsetlab/offsetlab/sim/check"
+)
+
+// JSON writes any result as indented JSON.
+func JSON(w io.Writer, result any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}
+
+var (
+	bold  = lipgloss.NewStyle().Bold(true)
+	faint = lipgloss.NewStyle().Faint(true)
+	bad   = lipgloss.NewStyle().Foreground(lipgloss.Red).Bold(true)
+	wary  = lipgloss.NewStyle().Foreground(lipgloss.Yellow)
+	good  = lipgloss.NewStyle().Foreground(lipgloss.Green)
+)
+
+func verdictStyle(v check.Verdict) lipgloss.Style {
+	switch v {
+	case check.Clean:
+		return good
+	case check.NotApplicable:
+		return faint
+	case check.Duplicates, check.Expires, check.Inconclusive:
+		return wary
+	default:
+		return bad
+	}
+}
+
+// A page collects text, whose colours flush removes unless it goes to a terminal.
+type page struct{ strings.Builder }
+
+func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
+
+// table adds columns under a rule. Those from firstNumber to lastNumber align right.
+func (p *page) table(headers []string, rows [][]string, firstNumber, lastNumber int) {
+	t := table.New().Headers(headers...).Rows(rows...).Wrap(false).
+		Border(lipgloss.Border{Top: "-", Bottom: "-"}).BorderStyle(faint).
+		BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false).BorderColumn(false).
+		StyleFunc(func(row, column int) lipgloss.Style {
+			style := lipgloss.NewStyle().Bold(row == table.HeaderRow)
+			if column > 0 {
+				style = style.PaddingLeft(2)
+			}
+			if column >= firstNumber && column <= lastNumber {
+				style = style.Align(lipgloss.Right)
+			}
+			return style
+		})
+	for line := range strings.Lines(t.String()) {
+		p.line("%s", strings.TrimRight(line, " \n"))
+	}
+}
+
+func (p *page) flush(w io.Writer) error {
+	_, err := lipgloss.Fprint(w, p.String())
+	return err
+}
+
+// plain keeps a user's text on one line, and from steering the terminal.
+func plain(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, strings.TrimSpace(text))
+}
+
+func indent(text, by string) string {
+	return by + strings.ReplaceAll(strings.TrimRight(text, "\n"), "\n", "\n"+by)
+}
+
+func size(bytes int64) string {
+	switch {
+	case bytes == 0:
+		return "-"
+	case bytes < 10_000:
+		return fmt.Sprintf("%d B", bytes)
+	case bytes < 10_000_000:
+		return fmt.Sprintf("%d kB", bytes/1000)
+	default:
+		return fmt.Sprintf("%d MB", bytes/1_000_000)
+	}
+}
+
+func duration(d time.Duration) string {
+	if d == 0 {
+		return "-"
+	}
+	return d.Round(100 * time.Millisecond).String()
+}
