@@ -62,8 +62,10 @@ func Compare(w io.Writer, reports []*sim.Report) error {
 	return p.flush(w)
 }
 
-// commonConsumers lists those that take part in at least a third of the scenarios.
+// commonConsumers lists them all if they are few, and otherwise those that
+// take part in at least a third of the scenarios.
 func commonConsumers(reports []*sim.Report) (names []string) {
+	const few = 8
 	appearances := map[string]int{}
 	for _, r := range reports {
 		for _, result := range r.Results {
@@ -72,7 +74,7 @@ func commonConsumers(reports []*sim.Report) (names []string) {
 			}
 		}
 	}
-	return slices.DeleteFunc(names, func(name string) bool { return 3*appearances[name] < len(reports) })
+	return slices.DeleteFunc(names, func(name string) bool { return len(appearances) > few && 3*appearances[name] < len(reports) })
 }
 
 func cell(r *sim.Result, separator string, marked map[check.FindingKind]bool) string {

@@ -46,7 +46,8 @@ var (
 type Group interface {
 	// Join adds a member for the caller's process and returns its unique id,
 	// which sorts by name first. If the process dies, the member stays until
-	// sessionTimeout has passed. changed is called whenever Members changes.
+	// sessionTimeout has passed. changed is called whenever Members changes
+	// or partitions are added.
 	Join(name string, sessionTimeout time.Duration, changed func()) (id string)
 	Leave(id string)
 	// Members lists the ids in order, dead members included.

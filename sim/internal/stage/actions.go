@@ -156,6 +156,7 @@ func troubleBroker(r *run, f *fault) {
 	k.notify()
 	if f.Do == spec.AddPartitions {
 		r.drain.troubleUntil(r.now() + r.program.Discovery)
+		r.group.announce() // as a watch on the topic would
 	}
 	if heal == nil {
 		return
