@@ -2,11 +2,13 @@ package spec_test
 
 import (
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
@@ -37,4 +39,12 @@ func TestReferenceIsTrue(t *testing.T) {
 			t.Errorf("docs/scenarios.md lacks %s", want)
 		}
 	}
+}
+
+func TestCountsAreTheCheckers(t *testing.T) {
+	var names []string
+	for field := range reflect.TypeFor[check.Counts]().Fields() {
+		names = append(names, field.Tag.Get("json"))
+	}
+	equal(t, names, spec.CountNames())
 }

@@ -169,6 +169,9 @@ func TestLimitsRefuseCheaply(t *testing.T) {
 		{strings.Repeat("- ", 100_000), "nesting is deeper"},
 		{strings.Repeat("k:\n", 80_000), "2000 keys"},
 		{strings.Repeat("k", 100_000) + ": [" + strings.Repeat("1,", 50_000) + "]", "key is longer"},
+		{strings.Repeat("? k\n", 60_000), "2000 keys"},
+		{"{" + strings.Repeat("k,", 100_000) + "}", "50000 keys, values"},
+		{strings.Repeat("<", spec.MaxFileSize), "< signs"},
 		{laughs, "aliases expand"},
 		{withFaults("&f {do: kill, at: 1s}" + strings.Repeat(", *f", spec.MaxFaults)), "1001 faults"},
 	} {

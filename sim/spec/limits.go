@@ -8,6 +8,10 @@ const (
 	// MaxExpandedSize bounds the text of a file with its aliases written out.
 	MaxExpandedSize = 4 << 20
 	MaxDepth        = 16
+	// MaxTokens bounds the keys, values and punctuation marks together.
+	MaxTokens = 50_000
+	// MaxLessThans bounds the < signs, at each of which the lexer copies the rest of the file.
+	MaxLessThans = 2_000
 	// MaxKeys bounds the keys of one mapping.
 	MaxKeys = 2_000
 	// MaxKeyLength bounds the bytes of a key together with the keys that it is under.

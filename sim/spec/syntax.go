@@ -21,6 +21,9 @@ func (o *Origin) parse() (*node, error) {
 		e.Excerpt = ""
 		return nil, e
 	}
+	if strings.Count(o.text, "<") > MaxLessThans {
+		return nil, o.errorf(position{}, "the file has more than the limit of %d < signs; check that it is YAML, not HTML", MaxLessThans)
+	}
 	text, unmask := maskBounds(o.text)
 	tokens, err := o.content(lexer.Tokenize(text))
 	if err != nil {
@@ -87,7 +90,7 @@ func (o *Origin) content(tokens token.Tokens) (token.Tokens, error) {
 }
 
 // checkNesting refuses the shapes on which the parser's time or memory grows
-// faster than the file: deep nesting, long paths of keys, and huge mappings.
+// faster than the file: deep nesting, long paths of keys, and huge collections.
 func (o *Origin) checkNesting(tokens token.Tokens) error {
 	// A level in brackets has column 0. outer and key are lengths of keys.
 	type level struct{ column, keys, outer, key int }
@@ -115,8 +118,11 @@ func (o *Origin) checkNesting(tokens token.Tokens) error {
 				unwind(0)
 				stack, brackets = stack[:len(stack)-1], brackets-1
 			}
-		case token.SequenceEntryType, token.MappingKeyType:
+		case token.SequenceEntryType:
 			indent(t)
+		case token.MappingKeyType:
+			indent(t)
+			top().keys++
 		case token.MappingValueType:
 			t = tokens[max(i-1, 0)]
 			if brackets == 0 {
@@ -128,6 +134,8 @@ func (o *Origin) checkNesting(tokens token.Tokens) error {
 		switch {
 		case len(stack)-1 > MaxDepth:
 			return o.errorf(positionOf(t), "the nesting is deeper than the limit of %d levels; look for a missing bracket", MaxDepth)
+		case i >= MaxTokens:
+			return o.errorf(positionOf(t), "the file has more than the limit of %d keys, values and punctuation marks; use fewer entries", MaxTokens)
 		case top().keys > MaxKeys:
 			return o.errorf(positionOf(t), "a mapping has more than the limit of %d keys; use fewer", MaxKeys)
 		case top().outer+top().key > MaxKeyLength:
