@@ -89,7 +89,8 @@ var catalogue = slices.Concat(
 		kerberos.* kryo.* kryoserializer.* kubernetes.* local.dir locality.* log.* logConf master memory.*
 		mesos.* metrics.* modify.* network.* plugins port.maxRetries pyspark.* python.* r.* rdd.* redaction.*
 		reducer.* resources.* rpc.* scheduler.* security.* serializer serializer.* shuffle.* speculation.*
-		sql.* ssl.* stage.* standalone.* storage.* submit.* task.* ui.* unsafe.* user.* worker.* yarn.*`)),
+		sql.* ssl.* stage.* standalone.* storage.* submit.* task.* ui.* unsafe.* user.* worker.* yarn.*
+		appStateStore.* dead.worker.persistence diskStore.* master.* sparkr.* taskMetrics.*`)),
 )
 
 func risky(risk string, harmless func(string) bool, names string) []realSetting {
