@@ -53,6 +53,9 @@ func (r *replay) auditAheadOf(p *partition, place int, unsafe id) {
 	if r.untimed || r.now == len(r.h.Events)-1 {
 		state = "is not in the sink"
 	}
+	if p.hasWAL {
+		state += ", and no restart would recover it from the WAL"
+	}
 	r.find(Ahead, p, place, fmt.Sprintf("%s held offset %d, but the record at %d %s",
 		r.placeName(place), offset, p.offsetOf(unsafe), state))
 }

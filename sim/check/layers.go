@@ -173,7 +173,12 @@ func (q *inquiry) crossings(walk func(p *partition, step func(i, event int, offs
 func (q *inquiry) shortResumes() (marks []mark) {
 	for _, p := range q.states {
 		for i, to := range p.resumes {
-			if to.move != none && p.moves[to.move].oneShort && p.moves[to.move].offset == to.offset {
+			if to.move == none {
+				continue
+			}
+			// A checkpoint's position is where a batch begins, and so never short.
+			m := p.moves[to.move]
+			if m.oneShort && m.offset == to.offset && p.slots[m.place].habit.oneShort() && q.h.Places[m.place].Name != history.Checkpoint {
 				marks = q.note(marks, p.between(p.eraAt(to.event), to.offset, to.offset+1), i)
 			}
 		}

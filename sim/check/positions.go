@@ -10,8 +10,7 @@ import (
 type slot struct {
 	offset int64 // or none
 	found  []FindingKind
-	// short is how many more of its writes were one short of the work done than were not.
-	short int
+	habit  habit
 }
 
 // place finds a declared place by name, or none.

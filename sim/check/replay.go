@@ -56,6 +56,7 @@ type partition struct {
 	// safe is at or below the first record that a position must not pass.
 	safe     id
 	blockEnd int64 // of the latest block
+	hasWAL   bool
 	// observedBy is one more than the last Observe event that named the partition.
 	observedBy int
 
@@ -160,7 +161,8 @@ func (r *replay) apply(e *history.Event) {
 		}
 	case history.Block:
 		for _, at := range e.Ranges {
-			r.state(at.Partition).blockEnd = at.Until
+			p := r.state(at.Partition)
+			p.blockEnd, p.hasWAL = at.Until, p.hasWAL || e.Name == history.InWAL
 		}
 	case history.Output:
 		r.write(e)

@@ -21,9 +21,26 @@ type move struct {
 	place   int   // or none
 	offset  int64 // or none
 	reached int64 // by the output, or none
-	// oneShort means that the place is given the last offset done, not the next.
+	// oneShort means that the offset was the last done, not the next.
 	oneShort bool
 }
+
+// A habit tells whether a place is given the last offset done as a rule. A
+// write that merely lags can look so by chance, but catches up in the end.
+type habit struct {
+	shortLead int // short writes less the others
+	lastShort bool
+}
+
+func (h *habit) add(short bool) {
+	if h.lastShort = short; short {
+		h.shortLead++
+	} else {
+		h.shortLead--
+	}
+}
+
+func (h habit) oneShort() bool { return h.lastShort && h.shortLead > 0 }
 
 // A resume is one partition's share of a Resume event.
 type resume struct {
@@ -56,13 +73,8 @@ func (r *replay) trackMove(p *partition, recreated bool) {
 	}
 	next := move{event: r.now, place: place, offset: offset, reached: r.reachedOffset(p)}
 	if place != none && r.h.Events[r.now].Kind == history.Commit {
-		// One late commit can look short by chance, so it must be the habit.
-		if s := &p.slots[place]; offset+1 == next.reached || offset+1 == p.blockEnd {
-			s.short++
-			next.oneShort = s.short > 0
-		} else {
-			s.short--
-		}
+		next.oneShort = offset+1 == next.reached || offset+1 == p.blockEnd
+		p.slots[place].habit.add(next.oneShort)
 	}
 	if p.moves == nil {
 		p.moves = make([]move, 0, 16)
