@@ -167,7 +167,8 @@ func (c *Cluster) Close() {
 }
 
 // Fake returns the brokers, for looking and for control functions. Changing
-// their topics or leaders behind the Cluster's back breaks it.
+// their topics or leaders behind the Cluster's back breaks it. Until an outside
+// client connects, a Client does not ask them what they have already answered.
 func (c *Cluster) Fake() *kfake.Cluster { return c.fake }
 
 // visibleEnd is where l ends for a client of that isolation level.

@@ -165,6 +165,15 @@ func TestCompactKeepsTheLastOfEachKey(t *testing.T) {
 	}
 }
 
+// Scenario files rely on a seed giving the same keys in every release.
+func TestSeedGivesTheKeysOfSparksExample(t *testing.T) {
+	s := orders(1, spec.Traffic{Records: 7, Keys: 3})
+	s.Seed, s.Faults = 111, []spec.Fault{{Do: spec.Compact}}
+	l := start(t, s, cluster.Options{})
+	l.inject(s.Faults[0])
+	equal(t, "left", offsetsOf(read(t, l.client, offsets(0)[0])), []int64{1, 4, 6})
+}
+
 func TestCompactSparesUnkeyedRecordsAndOtherTopics(t *testing.T) {
 	s := orders(1, spec.Traffic{Records: 2}, spec.Traffic{Records: 2, Keys: 1})
 	s.Topics["payments"] = 1
