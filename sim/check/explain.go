@@ -161,20 +161,17 @@ func (q *inquiry) exited(exit int) string {
 }
 
 // resumed is "the driver was killed at 9.3s and resumed at 700". The exit may
-// be none. where goes before the offset, and meanwhile after the exit.
-func (q *inquiry) resumed(exit int, meanwhile string, to *resume, where string) string {
+// be none, and where goes before the offset.
+func (q *inquiry) resumed(exit int, to *resume, where string) string {
 	where += number(to.offset)
 	if exit == none {
 		return "at " + q.at(to.event) + " " + q.actor(to.event) + " began to read from " + where
-	}
-	if meanwhile != "" {
-		meanwhile += ","
 	}
 	who := ""
 	if q.event(exit).Actor != processOf(q.event(to.event).Actor) {
 		who = q.actor(to.event) + " "
 	}
-	return q.exited(exit) + meanwhile + " and " + who + "resumed at " + where
+	return q.exited(exit) + " and " + who + "resumed at " + where
 }
 
 // whyReset says why a Resume did not follow a stored position, and whether

@@ -54,6 +54,9 @@ func (d *repeat) wentBack(after, before int) bool {
 		return false
 	}
 	d.back, d.exit = back, d.interruption(d.event(after).Actor, after, back.event)
+	if d.exit == none && i > 0 { // output goes on while a dead receiver is replaced
+		d.exit = d.workerExits.last(d.p.resumes[i-1].event, back.event)
+	}
 	return true
 }
 
@@ -89,12 +92,12 @@ func (d *repeat) receivedTwice(block, again int) story {
 	events := []int{d.back.event, block, d.exit, again}
 	if d.event(block).Name == history.InWAL {
 		return story{WALAndRedelivery, d.back.event, events, func(v voice) string {
-			return v.theyWere + " in the WAL, but " + d.source() + "; " + d.resumed(d.exit, "", d.back, "") +
+			return v.theyWere + " in the WAL, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
 				", so " + v.theyWere + " output from the WAL and again from Kafka"
 		}}
 	}
 	return story{BlockRedelivered, d.back.event, events, func(v voice) string {
-		return v.theyWere + " received, but " + d.source() + "; " + d.resumed(d.exit, "", d.back, "") +
+		return v.theyWere + " received, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
 			", so " + v.theyWere + " received again"
 	}}
 }
@@ -127,7 +130,7 @@ func (d *repeat) oneShort() (story, bool) {
 	}
 	m := d.followed()
 	return story{PositionOneShort, d.back.event, []int{m.event, d.exit, d.back.event}, func(voice) string {
-		return d.held(*m) + ", which is the last record done and not the next to read; " + d.resumed(d.exit, "", d.back, "")
+		return d.held(*m) + ", which is the last record done and not the next to read; " + d.resumed(d.exit, d.back, "")
 	}}, true
 }
 
@@ -157,18 +160,18 @@ func (d *repeat) restarted() story {
 				number(d.p.moves[d.back.move-1].offset) + " to " + number(m.offset) + " at " + d.at(m.event)
 		}
 	case d.h.Places[m.place].Name == history.Checkpoint:
-		mechanism, after = CheckpointRerun, ", to rerun what it had not recorded as done"
+		mechanism, after = CheckpointRerun, " to run the batch again"
 	case d.exit == none && d.event(d.first).Actor != d.event(d.back.event).Actor && !isWorker(d.event(d.first).Actor):
 		mechanism, after = Rebalance, ", taking over from "+d.actor(d.first)
 	case d.exit == none:
 		mechanism = Reread
 	}
 	return story{mechanism, d.back.event, events, func(voice) string {
-		reached := d.outputAt(d.back.reached)
-		if d.exit == none {
-			return before() + "; " + d.resumed(none, "", d.back, where) + after + reached
+		text := before() + "; " + d.resumed(d.exit, d.back, where) + after
+		if d.back.reached > d.back.offset {
+			text += ", although output had reached " + number(d.back.reached)
 		}
-		return before() + "; " + d.resumed(d.exit, reached, d.back, where) + after
+		return text
 	}}
 }
 

@@ -68,7 +68,7 @@ func (l *loss) sealed() string {
 	case l.pass != nil:
 		return "; " + l.held(*l.pass)
 	case l.jump != nil:
-		return "; " + l.resumed(none, "", l.jump, "")
+		return "; " + l.resumed(none, l.jump, "")
 	}
 	return ""
 }
@@ -124,7 +124,7 @@ func (l *loss) jumped() (story, bool) {
 	events := []int{l.jump.event, exit}
 	if source != history.FromLatest {
 		return story{ResumedPast, l.jump.event, events, func(v voice) string {
-			return l.resumed(exit, "", l.jump, "") + ", although " + v.theyWere + " never output"
+			return l.resumed(exit, l.jump, "") + ", although " + v.theyWere + " never output"
 		}}, true
 	}
 	why, outOfRange := l.whyReset(l.p, l.jump)
@@ -138,7 +138,7 @@ func (l *loss) jumped() (story, bool) {
 		mechanism, why, events = NewPartitionLatest, "the partition was new, so "+why, append(events, added)
 	}
 	return story{mechanism, l.jump.event, events, func(voice) string {
-		return why + "; " + l.resumed(exit, "", l.jump, "the latest offset, ")
+		return why + "; " + l.resumed(exit, l.jump, "the latest offset, ")
 	}}, true
 }
 
@@ -170,7 +170,7 @@ func (l *loss) committed() (story, bool) {
 	switch {
 	case before != l.never && (interrupted || exit != none):
 		return story{CommitBeforeOutput, l.jump.event, []int{l.pass.event, exit, l.jump.event}, func(voice) string {
-			return passed() + "; " + l.resumed(exit, "", l.jump, "")
+			return passed() + "; " + l.resumed(exit, l.jump, "")
 		}}, true
 	case exit != none:
 		return story{CommitBeforeOutput, exit, []int{l.pass.event, exit}, func(voice) string {

@@ -30,12 +30,21 @@ func (l *loss) walDamaged() (story, bool) {
 // walUnread is for records that reached a WAL, to no avail.
 func (l *loss) walUnread() (story, bool) {
 	there, gone := l.leftWAL()
-	written := max(l.ask(lastWALBlock), there)
+	written := l.ask(lastWALBlock)
+	if written == none {
+		written = there
+	}
 	if written == none || written < l.fetch {
 		return story{}, false
 	}
 	exit := l.exitsOf[history.Driver].first(written, l.never)
 	restart := l.noCheckpoints.first(written, l.never)
+	if restart != none {
+		exit = l.exitsOf[history.Driver].last(written, restart)
+	}
+	if gone != none && gone < exit {
+		exit = none
+	}
 	events := []int{exit, written, restart, l.passEvent(), l.jumpEvent()}
 	switch {
 	case exit != none && restart != none && l.checkpoints.first(none, restart) == none:
