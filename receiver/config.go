@@ -7,12 +7,9 @@ import (
 	"github.com/offsetlab/offsetlab/internal/microbatch"
 	"github.com/offsetlab/offsetlab/receiver/wal"
 	"github.com/offsetlab/offsetlab/sim/config"
-	"github.com/offsetlab/offsetlab/sim/history"
 )
 
 const (
-	resetNone = "none"
-
 	maxReceivers = 1000
 	maxAttempts  = 1000
 )
@@ -43,9 +40,6 @@ var (
 	batchingTimeout = config.Duration(config.Key{Name: "spark.streaming.driver.writeAheadLog.batchingTimeout", Default: "5000",
 		About: "longest wait for a grouped write"}, time.Millisecond, time.Millisecond)
 
-	offsetReset = config.Choice(config.Key{Name: "auto.offset.reset", Default: "largest",
-		About: "where to go from a missing or out-of-range offset: `smallest` (`earliest`), `largest` (`latest`), or `none` to fail"},
-		"smallest", "largest", history.FromEarliest, history.FromLatest, resetNone)
 	autoCommit = config.Bool(config.Key{Name: "auto.commit.enable", Default: "true",
 		About: "write offsets to ZooKeeper on a timer; the WAL forces it off"})
 	commitInterval = config.Duration(config.Key{Name: "auto.commit.interval.ms", Default: "60000",
@@ -85,7 +79,7 @@ func (k logKeys) options(s *config.Settings) wal.Options {
 func keys() []config.Key {
 	list := append(microbatch.StreamKeys(), receivers.Key, restartDelay.Key, maxRate.Key, blockInterval.Key,
 		blockQueueSize.Key, storeTimeout.Key, walEnable.Key, walSync.Key, allowBatching.Key, batchingTimeout.Key,
-		offsetReset.Key, autoCommit.Key, commitInterval.Key, sessionTimeout.Key, rebalanceAttempts.Key, rebalanceBackoff.Key)
+		microbatch.OffsetReset.Key, autoCommit.Key, commitInterval.Key, sessionTimeout.Key, rebalanceAttempts.Key, rebalanceBackoff.Key)
 	for _, k := range []logKeys{dataLogKeys, blockLogKeys} {
 		list = append(list, k.rolling.Key, k.attempts.Key, k.closeAfterWrite.Key)
 	}
@@ -108,7 +102,7 @@ type settings struct {
 	batching          bool
 	batchingTimeout   time.Duration
 
-	reset             string // history.FromEarliest, history.FromLatest or resetNone
+	reset             string // history.FromEarliest, history.FromLatest or, for `none`, empty
 	autoCommit        bool
 	commitInterval    time.Duration
 	sessionTimeout    time.Duration
@@ -134,18 +128,12 @@ func readSettings(s *config.Settings) (*settings, error) {
 		blockLog:          blockLogKeys.options(s),
 		batching:          allowBatching.Get(s),
 		batchingTimeout:   batchingTimeout.Get(s),
-		reset:             offsetReset.Get(s),
+		reset:             microbatch.OffsetReset.Get(s),
 		autoCommit:        autoCommit.Get(s) && !walEnable.Get(s),
 		commitInterval:    commitInterval.Get(s),
 		sessionTimeout:    sessionTimeout.Get(s),
 		rebalanceAttempts: rebalanceAttempts.Get(s),
 		rebalanceBackoff:  rebalanceBackoff.Get(s),
-	}
-	switch c.reset {
-	case "smallest":
-		c.reset = history.FromEarliest
-	case "largest":
-		c.reset = history.FromLatest
 	}
 	if c.wal && !c.hasBlockLog() {
 		return nil, s.Errorf(walEnable.Name, "the write-ahead log needs a checkpoint directory; set checkpoint to %s or %s",

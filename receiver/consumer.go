@@ -42,9 +42,7 @@ func build(s *config.Settings) (world.Program, error) {
 		return microbatch.Run(w, c.StreamConfig, func(s *microbatch.Stream) microbatch.Source { return newSource(s, c) })
 	}
 	p.Places = []history.Place{{Name: history.ZooKeeper}}
-	if c.reset != resetNone {
-		p.Reset = c.reset
-	}
+	p.Reset = c.reset
 	p.ReadUncommitted = true // Kafka 0.8's consumer knows no transactions
 
 	p.Steps, p.Parts = append(p.Steps, spec.StepBlock), append(p.Parts, spec.OnStore)

@@ -26,6 +26,7 @@ type tracker struct {
 	closed  bool
 	changed world.Signal
 
+	unallocated hold // while blocks wait
 	// leftovers is set while the log has files of an earlier driver that this
 	// one did not read. A later recovery would, so their blocks are not yet lost.
 	leftovers hold
@@ -80,7 +81,7 @@ func (t *tracker) cleanUp(before time.Duration) { _ = t.change(entry{kind: clean
 // entry that only recovery will see.
 func (t *tracker) change(e entry) error {
 	if t.log == nil {
-		t.apply(e)
+		t.enact(e)
 		t.changed.Notify()
 		return nil
 	}
@@ -116,7 +117,7 @@ func (t *tracker) writeLog() {
 		_, err := t.log.Write(frames, t.w.Now())
 		for _, r := range group {
 			if err == nil && !r.abandoned {
-				t.applyLogged(r.entry)
+				t.enact(r.entry)
 			}
 			r.answered, r.err = true, err
 		}
@@ -125,8 +126,10 @@ func (t *tracker) writeLog() {
 	}
 }
 
-func (t *tracker) applyLogged(e entry) {
-	if t.apply(e); e.kind == cleanUp {
+func (t *tracker) enact(e entry) {
+	t.apply(e)
+	t.unallocated.set(t.w, len(t.waiting) > 0)
+	if e.kind == cleanUp && t.log != nil {
 		warn(t.w, "wal-failed", "the block log was not cleaned", t.log.Clean(e.time))
 		if !t.log.Inherited() {
 			t.leftovers.release()
