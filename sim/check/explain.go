@@ -20,6 +20,7 @@ type story struct {
 type voice struct {
 	them, theyWere string
 	when           string // "at 5s" or "between 5s and 20s"
+	often          bool   // when spans several events
 }
 
 // An inquiry finds the story of each record of one harm. It goes through them
@@ -112,7 +113,7 @@ func (q *inquiry) cause(harm Fate, g *group) Cause {
 		v = voice{them: "it", theyWere: "it was"}
 	}
 	if g.last != none {
-		v.when = during(q.event(g.first).At, q.event(g.last).At)
+		v.when, v.often = during(q.event(g.first).At, q.event(g.last).At), g.first != g.last
 		c.Events = append(c.Events, g.first, g.last)
 	}
 	c.Events = slices.DeleteFunc(c.Events, func(event int) bool { return event == none })
@@ -154,7 +155,7 @@ func (q *inquiry) outputAt(reached int64) string {
 func (q *inquiry) exited(exit int) string {
 	e := q.event(exit)
 	text := actorName(e.Actor) + " " + exitVerb(e) + " at " + clock(e.At)
-	if e.Name == history.Failed {
+	if e.Name == history.Failed || e.Name == noteReceiverStopped {
 		text += aside(e.Detail)
 	}
 	return text
@@ -168,7 +169,7 @@ func (q *inquiry) resumed(exit int, to *resume, where string) string {
 		return "at " + q.at(to.event) + " " + q.actor(to.event) + " began to read from " + where
 	}
 	who := ""
-	if q.event(exit).Actor != processOf(q.event(to.event).Actor) {
+	if ended, reader := q.event(exit).Actor, q.event(to.event).Actor; ended != reader && ended != processOf(reader) {
 		who = q.actor(to.event) + " "
 	}
 	return q.exited(exit) + " and " + who + "resumed at " + where
@@ -200,5 +201,5 @@ func (q *inquiry) whyReset(p *partition, to *resume) (why string, outOfRange boo
 
 // damaged is "the power failed at 9s".
 func (q *inquiry) damaged(event int) string {
-	return damageClause(q.event(event)) + " at " + q.at(event)
+	return damageClause(q.event(event)) + " at " + q.at(q.struck(event))
 }

@@ -8,9 +8,10 @@ import (
 
 // Names of Note events that help to explain harm.
 const (
-	noteCheckpoint   = "checkpoint"    // a checkpoint was written
-	noteNoCheckpoint = "no-checkpoint" // a start that would recover found none
-	noteTaskFailed   = "task-failed"
+	noteCheckpoint      = "checkpoint"    // a checkpoint was written
+	noteNoCheckpoint    = "no-checkpoint" // a start that would recover found none
+	noteTaskFailed      = "task-failed"
+	noteReceiverStopped = "receiver-stopped"
 )
 
 // An index lists events in order.
@@ -36,23 +37,32 @@ func (x index) last(after, before int) int {
 type landmarks struct {
 	never                       int // an event after all others
 	exits, failures             index
-	workerExits                 index
+	workerExits, driverStarts   index
 	exitsOf, assignsOf          map[string]index
 	looks                       index // Retained events
 	damages, addedPartitions    index
 	checkpoints, noCheckpoints  index
-	taskFailures                index
+	taskFailures, receiverStops index
+	firstAbandon                map[string]int // by Detail
 	everRetained, fetchesListed bool
 }
 
 func findLandmarks(h *history.History) *landmarks {
-	m := &landmarks{never: len(h.Events), exitsOf: map[string]index{}, assignsOf: map[string]index{}}
+	m := &landmarks{never: len(h.Events), exitsOf: map[string]index{}, assignsOf: map[string]index{}, firstAbandon: map[string]int{}}
 	for i := range h.Events {
 		switch e := &h.Events[i]; e.Kind {
+		case history.Start:
+			if e.Actor == history.Driver {
+				m.driverStarts = append(m.driverStarts, i)
+			}
 		case history.Exit:
 			m.addExit(i, e)
 		case history.Assign:
 			m.assignsOf[e.Actor] = append(m.assignsOf[e.Actor], i)
+		case history.Abandon:
+			if _, known := m.firstAbandon[e.Detail]; !known {
+				m.firstAbandon[e.Detail] = i
+			}
 		case history.Fetch:
 			m.fetchesListed = true
 		case history.Retain:
@@ -72,6 +82,8 @@ func findLandmarks(h *history.History) *landmarks {
 				m.checkpoints = append(m.checkpoints, i)
 			case noteNoCheckpoint:
 				m.noCheckpoints = append(m.noCheckpoints, i)
+			case noteReceiverStopped:
+				m.receiverStops = append(m.receiverStops, i)
 			case noteTaskFailed:
 				m.taskFailures = append(m.taskFailures, i)
 			}
@@ -111,11 +123,20 @@ func damageClause(fault *history.Event) string {
 // after, or none.
 func (q *inquiry) damageBefore(look int) int {
 	for _, damage := range []int{q.damages.last(none, look), q.damages.first(look, q.never)} {
-		if damage != none && q.event(damage).At == q.event(look).At {
+		if damage != none && q.event(q.struck(damage)).At == q.event(look).At {
 			return damage
 		}
 	}
 	return none
+}
+
+// struck finds the event at which a fault did its damage. A checkpoint is
+// dropped only once its driver has stopped.
+func (q *inquiry) struck(damage int) int {
+	if q.event(damage).Name != "drop-checkpoint" || q.exitsOf[history.Driver].last(none, damage) > q.driverStarts.last(none, damage) {
+		return damage
+	}
+	return max(damage, q.exitsOf[history.Driver].first(damage, q.never))
 }
 
 // processOf names the process that an actor lives and dies with.

@@ -44,7 +44,10 @@ func (q *inquiry) abandoned(abandon int) story {
 	e := q.event(abandon)
 	switch e.Name {
 	case history.JobFailed:
-		return story{JobFailed, abandon, []int{abandon}, func(v voice) string {
+		return story{JobFailed, q.firstAbandon[e.Detail], []int{abandon}, func(v voice) string {
+			if v.often {
+				return "the jobs that held them failed " + v.when + aside(e.Detail) + " and were not run again"
+			}
 			return "the job that held " + v.them + " failed " + v.when + aside(e.Detail) + " and was not run again"
 		}}
 	case history.NotPrinted:
@@ -63,7 +66,7 @@ func (q *inquiry) abandoned(abandon int) story {
 		}}
 	case history.NeverBatched:
 		return story{NeverBatched, abandon, []int{abandon}, func(v voice) string {
-			return v.theyWere + " stored, but " + v.when + " " + v.theyWere + " left out of every batch" + aside(e.Detail)
+			return v.theyWere + " received, but given up " + v.when + " without reaching a batch" + aside(e.Detail)
 		}}
 	}
 	return story{Abandoned, abandon, []int{abandon}, func(v voice) string {

@@ -54,8 +54,11 @@ func (d *repeat) wentBack(after, before int) bool {
 		return false
 	}
 	d.back, d.exit = back, d.interruption(d.event(after).Actor, after, back.event)
-	if d.exit == none && i > 0 { // output goes on while a dead receiver is replaced
-		d.exit = d.workerExits.last(d.p.resumes[i-1].event, back.event)
+	// Output goes on while a receiver is replaced, so its end may have come earlier.
+	for _, ends := range []index{d.workerExits, d.receiverStops} {
+		if d.exit == none && i > 0 {
+			d.exit = ends.last(d.p.resumes[i-1].event, back.event)
+		}
 	}
 	return true
 }
@@ -82,6 +85,12 @@ func (d *repeat) outlived(block, again int) bool {
 // block was output.
 func (d *repeat) receivedTwice(block, again int) story {
 	if !d.wentBack(block, again) {
+		if fetch := d.ask(firstFetch); fetch != none && d.wentBack(fetch, again) {
+			return story{BlockRedelivered, d.back.event, []int{d.back.event, fetch, d.exit, again}, func(v voice) string {
+				return v.theyWere + " fetched and not yet stored, and " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
+					", so " + v.theyWere + " stored twice"
+			}}
+		}
 		return story{BlockRedelivered, none, []int{again, block}, func(v voice) string {
 			return v.theyWere + " stored in a second block " + v.when
 		}}
@@ -163,6 +172,8 @@ func (d *repeat) restarted() story {
 		mechanism, after = CheckpointRerun, " to run the batch again"
 	case d.exit == none && d.event(d.first).Actor != d.event(d.back.event).Actor && !isWorker(d.event(d.first).Actor):
 		mechanism, after = Rebalance, ", taking over from "+d.actor(d.first)
+	case d.exit == none && d.assignsOf[d.event(d.back.event).Actor].last(d.first, d.back.event) != none:
+		mechanism, after = Rebalance, " after a rebalance"
 	case d.exit == none:
 		mechanism = Reread
 	}

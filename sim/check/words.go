@@ -109,6 +109,8 @@ func exitVerb(e *history.Event) string {
 		return "lost power"
 	case history.Stopped:
 		return "was stopped"
+	case noteReceiverStopped:
+		return "stopped"
 	case history.Failed:
 		return "failed"
 	}
