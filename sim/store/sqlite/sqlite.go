@@ -27,7 +27,7 @@ var (
 )
 
 // Connect opens sqlite:FILE, and creates the file if there is none. Its stores
-// are of type store.Database. The file keeps its other tables and its settings.
+// are of type store.Database. An existing database keeps its tables and settings.
 func Connect(ctx context.Context, rawURL string) (store.Server, error) {
 	scheme, file, _ := strings.Cut(strings.TrimSpace(rawURL), ":")
 	file = strings.TrimPrefix(file, "//")
@@ -52,5 +52,22 @@ func Connect(ctx context.Context, rawURL string) (store.Server, error) {
 		return nil, fmt.Errorf("%s: cannot connect: %w", name, err)
 	}
 	db.SetMaxOpenConns(1)
+	speedUp(ctx, db)
 	return remote.Connect(ctx, sqlstore.New(db, dialect), name, "")
+}
+
+// speedUp spares each commit its wait for the disk, which is safe only with a
+// write-ahead log. That mode stays with a file, so only a new one is given it.
+// Whatever fails here costs speed, or fails again in the trial write.
+func speedUp(ctx context.Context, db *sql.DB) {
+	pragma := func(text string) (value string) {
+		_ = db.QueryRowContext(ctx, "PRAGMA "+text).Scan(&value)
+		return value
+	}
+	if pragma("page_count") == "0" {
+		pragma("journal_mode = WAL")
+	}
+	if pragma("journal_mode") == "wal" {
+		pragma("synchronous = NORMAL")
+	}
 }

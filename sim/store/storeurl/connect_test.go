@@ -158,3 +158,14 @@ func TestSQLiteFileNames(t *testing.T) {
 		t.Errorf("left behind: %v, %v", left, err)
 	}
 }
+
+func TestSQLiteKeepsAnExistingJournalMode(t *testing.T) {
+	for address, want := range map[string]string{siteOf(t, "sqlite").url: "delete", urlOf(t, "sqlite"): "wal"} {
+		must(t, connect(t, address).Close())
+		var got string
+		must(t, openSQL(t, "sqlite", strings.TrimPrefix(address, "sqlite:")).QueryRow("PRAGMA journal_mode").Scan(&got))
+		if got != want {
+			t.Errorf("journal mode %q, want %q", got, want)
+		}
+	}
+}
