@@ -60,6 +60,7 @@ run was inconclusive; 2 for bad input or a failed set-up.`,
 	root.AddCommand(
 		newCompare(),
 		newRun(),
+		newExplore(),
 		newList(),
 	)
 	return root

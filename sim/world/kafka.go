@@ -16,7 +16,7 @@ type Kafka interface {
 	// Earliest and Latest return one position for each partition, in order.
 	Earliest(partitions []Partition) ([]Position, error)
 	Latest(partitions []Partition) ([]Position, error)
-	// Fetch reads from each position, about want records from each at most,
+	// Fetch reads from each position, at most want records from each if want is above 0,
 	// waiting up to timeout until there is something to read. It returns only
 	// the partitions that advanced or failed, and so nothing after a timeout.
 	Fetch(from []Position, want int, timeout time.Duration) ([]Fetched, error)

@@ -122,6 +122,11 @@ func (k *kafka) Fetch(from []world.Position, want int, timeout time.Duration) (f
 	err = k.run.steps.doSubject(spec.StepFetch, fetchParts, func() error {
 		// A broker that stays away is a poll that times out, not an error.
 		fetched, _ = look(k, deadline, func() ([]world.Fetched, error) { return k.client.Fetch(from, want) })
+		for i, f := range fetched { // a broker answers in whole batches
+			if want > 0 && len(f.Records) > want {
+				fetched[i].Records, fetched[i].Next = f.Records[:want], f.Records[want-1].Offset+1
+			}
+		}
 		k.recordFetch(fetched)
 		return nil
 	})
