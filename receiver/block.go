@@ -12,6 +12,7 @@ import (
 type block struct {
 	due    time.Duration // the end of that interval
 	chunks []chunk
+	size   int // bytes, about, once serialized
 }
 
 // A chunk is one or more records that follow each other in a partition.
@@ -20,14 +21,14 @@ type chunk struct {
 	records []world.Record
 }
 
-func (b block) count() (n int) {
+func (b *block) count() (n int) {
 	for _, c := range b.chunks {
 		n += len(c.records)
 	}
 	return n
 }
 
-func (b block) ranges() []world.Range {
+func (b *block) ranges() []world.Range {
 	ranges := make([]world.Range, len(b.chunks))
 	for i, c := range b.chunks {
 		ranges[i] = world.Range{Partition: c.Partition, From: c.records[0].Offset, Until: c.records[len(c.records)-1].Offset + 1}
@@ -53,15 +54,16 @@ func joinRanges(ranges []world.Range) []world.Range {
 // recordOverhead is room for a record's offset and two lengths, in all but rare cases.
 const recordOverhead = 10
 
-// serialize returns the block as one frame of the WAL, yet to be sealed.
-func (b block) serialize() codec.Encoder {
-	size := recordOverhead
-	for _, c := range b.chunks {
-		for i := range c.records {
-			size += recordOverhead + len(c.records[i].Key) + len(c.records[i].Value)
-		}
+func (b *block) add(c chunk) {
+	b.chunks = append(b.chunks, c)
+	for i := range c.records {
+		b.size += recordOverhead + len(c.records[i].Key) + len(c.records[i].Value)
 	}
-	e := codec.NewFrame(size)
+}
+
+// serialize returns the block as one frame of the WAL, yet to be sealed.
+func (b *block) serialize() codec.Encoder {
+	e := codec.NewFrame(b.size + recordOverhead)
 	e.Len(b.count())
 	for _, c := range b.chunks {
 		for i := range c.records {
@@ -73,12 +75,30 @@ func (b block) serialize() codec.Encoder {
 	return e
 }
 
-// deserialize reads a frame's payload. The records share its bytes.
-func deserialize(payload []byte) ([]world.Record, error) {
+// pieceSize is how many records are decoded at a time, so that a large block
+// needs no list of them all.
+const pieceSize = 4096
+
+// deserialize passes the records of a frame's payload to emit, in pieces that
+// reuse one slice and share the payload's bytes. It decodes inside offload.
+func deserialize(payload []byte, offload func(work func()), emit func([]world.Record) error) error {
 	d := codec.NewDecoder(payload)
-	records := make([]world.Record, d.Len())
-	for i := range records {
-		records[i] = world.Record{Offset: d.Int(), Key: d.Bytes(), Value: d.Bytes()}
+	left := d.Len()
+	buffer := make([]world.Record, min(left, pieceSize))
+	for left > 0 {
+		piece := buffer[:min(left, pieceSize)]
+		offload(func() {
+			for i := range piece {
+				piece[i] = world.Record{Offset: d.Int(), Key: d.Bytes(), Value: d.Bytes()}
+			}
+		})
+		if d.Err() != nil {
+			break
+		}
+		if err := emit(piece); err != nil {
+			return err
+		}
+		left -= len(piece)
 	}
-	return records, d.Err()
+	return d.Err()
 }

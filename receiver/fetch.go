@@ -23,7 +23,8 @@ var errNoReset = errors.New("auto.offset.reset is none")
 // but not yet put in the buffer is dropped.
 func (r *receiver) fetch(a *assignment) {
 	next := slices.Clone(a.consumed)
-	for r.holds(a) {
+	hasRoom := r.bufferHasRoom
+	for r.moved.Await(hasRoom); r.holds(a); r.moved.Await(hasRoom) {
 		fetched, err := r.Kafka().Fetch(next, fetchRecords, fetchWait)
 		var outOfRange []world.Partition
 		for _, f := range fetched {

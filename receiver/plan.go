@@ -56,30 +56,30 @@ func (s *source) batchOf(allocated []*blockInfo) microbatch.Batch {
 	for i, b := range blocks {
 		batch.Records += b.records
 		batch.Tasks[i] = microbatch.Task{Prefer: b.memory.holders, Read: func(emit func([]world.Record) error) error {
-			records, err := s.readBlock(b)
+			payload, err := s.readBlock(b)
 			if err != nil {
 				s.Record(history.Event{Kind: history.Abandon, Name: history.BlockMissing, Ranges: b.ranges, Detail: err.Error()})
 				return err
 			}
-			return emit(records)
+			return deserialize(payload, s.Offload, emit)
 		}}
 	}
 	return batch
 }
 
 // readBlock takes a block from any executor's memory, or else from the WAL.
-func (s *source) readBlock(b *blockInfo) (records []world.Record, err error) {
-	payload := b.memory.get(s.executors)
-	if payload == nil {
-		if !b.inWAL() {
-			return nil, errBlockGone
-		}
-		if payload, err = wal.Read(s.Disk(world.WALArea), b.handle, s.Offload); err != nil {
-			return nil, fmt.Errorf("a block cannot be read from the WAL: %w", err)
-		}
+func (s *source) readBlock(b *blockInfo) ([]byte, error) {
+	if payload := b.memory.get(s.executors); payload != nil {
+		return payload, nil
 	}
-	s.Offload(func() { records, err = deserialize(payload) })
-	return records, err
+	if !b.inWAL() {
+		return nil, errBlockGone
+	}
+	payload, err := wal.Read(s.Disk(world.WALArea), b.handle, s.Offload)
+	if err != nil {
+		return nil, fmt.Errorf("a block cannot be read from the WAL: %w", err)
+	}
+	return payload, nil
 }
 
 // Forget frees the executors' memory of batches that are done.

@@ -55,7 +55,6 @@ func (r *receiver) rebalance() (err error) {
 func (r *receiver) release() {
 	if held := r.assignment; held != nil {
 		r.assignment = nil
-		r.changed.Notify()
 		if r.config.autoCommit {
 			r.commitConsumed(held)
 		}

@@ -2,7 +2,6 @@ package receiver
 
 import (
 	"strconv"
-	"time"
 
 	"github.com/offsetlab/offsetlab/receiver/wal"
 	"github.com/offsetlab/offsetlab/sim/world"
@@ -18,7 +17,7 @@ type receiver struct {
 	stream   int
 	name     string
 	executor int
-	changed  world.Signal // any field below
+	changed  world.Signal // membersChanged or stopping
 
 	member         string
 	membersChanged bool
@@ -27,8 +26,7 @@ type receiver struct {
 	limiter        limiter
 
 	generator
-	log         *wal.Log // nil without the WAL
-	cleanBefore time.Duration
+	log *wal.Log // nil without the WAL
 
 	// stopping also means that the ZooKeeper client of step 5 is closed.
 	stopping bool
@@ -39,7 +37,7 @@ func receiverName(stream int) string { return "receiver-" + strconv.Itoa(stream+
 
 func newReceiver(s *source, stream, executor int) *receiver {
 	return &receiver{World: s.World, source: s, config: s.config, stream: stream, name: receiverName(stream),
-		executor: executor, changed: s.NewSignal(), limiter: limiter{next: s.Now()}}
+		executor: executor, changed: s.NewSignal(), limiter: limiter{next: s.Now()}, generator: generator{moved: s.NewSignal()}}
 }
 
 // run receives until it is stopped or fails. It leaves ZooKeeper first and
@@ -56,7 +54,7 @@ func (r *receiver) run() (err error) {
 	r.Go(r.pushBlocks)
 	r.followGroup()
 
-	r.changed.Await(func() bool { return r.flushed })
+	r.moved.Await(func() bool { return r.flushed })
 	if r.log != nil {
 		warn(r, "wal-failed", "the WAL was not closed", r.log.Close())
 	}
@@ -69,6 +67,7 @@ func (r *receiver) stop(err error) {
 		r.failure = err
 	}
 	r.changed.Notify()
+	r.moved.Notify()
 }
 
 // followGroup is the life of Kafka 0.8's consumer connector.

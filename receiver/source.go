@@ -85,7 +85,7 @@ func (s *source) Purge(before time.Duration) {
 	for _, r := range s.running {
 		if r != nil && r.log != nil {
 			r.cleanBefore = before
-			r.changed.Notify()
+			r.moved.Notify()
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package receiver
 
 import (
+	"slices"
+
 	"github.com/offsetlab/offsetlab/internal/microbatch"
 	"github.com/offsetlab/offsetlab/receiver/wal"
 	"github.com/offsetlab/offsetlab/sim/world"
@@ -23,13 +25,14 @@ func survey(disk func(world.Area) world.Files) (found world.Survey) {
 			blocks = append(blocks, batch.blocks...)
 		}
 	}
+	inline := func(work func()) { work() }
+	retain := func(records []world.Record) error {
+		found.Retained = append(found.Retained, slices.Clone(records))
+		return nil
+	}
 	for _, b := range blocks {
-		payload, err := wal.Read(disk(world.WALArea), b.handle, func(work func()) { work() })
-		if err != nil {
-			continue
-		}
-		if records, err := deserialize(payload); err == nil {
-			found.Retained = append(found.Retained, records)
+		if payload, err := wal.Read(disk(world.WALArea), b.handle, inline); err == nil {
+			_ = deserialize(payload, inline, retain) // a task would output the same records before failing
 		}
 	}
 	return found
