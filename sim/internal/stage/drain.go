@@ -114,7 +114,8 @@ func (d *drain) watch() {
 		r.end(history.Capped)
 	default:
 		if drainedAt <= now {
-			drainedAt = now + p.Interval
+			// Out of step with the ticks, at each of which a consumer may be briefly busy.
+			drainedAt = now + p.Interval*5/8
 		}
 		r.sched.At(min(drainedAt, now+100*p.Interval, limit), d.watch)
 	}
