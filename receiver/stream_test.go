@@ -157,3 +157,22 @@ func TestTheWALNeedsACheckpointDirectory(t *testing.T) {
 		t.Errorf("got %v, want advice to set checkpoint", err)
 	}
 }
+
+func TestALargeBlockIsReadBackFromTheWAL(t *testing.T) {
+	r := run(t, backlog(2, 10_001), recovers, "{do: kill, target: executor, executor: 1, at: 1s}")
+	r.wantHarm(t, harm{duplicated: 2})
+	same(t, "blocks", []int64{10_001, 2}, sizes(r.events(history.Block, history.InWAL)))
+}
+
+func TestADamagedBlockIsNeverOutputAndBlocksTheRecovery(t *testing.T) {
+	// The last block, 82-83, is damaged. ZooKeeper holds 83, so only 82 is gone for good.
+	r := run(t, steady, recovers, killDriver+", {do: corrupt, on: wal, at: 9s}")
+	same(t, "lost and phantom records", harm{lost: 1}, harm{lost: r.Lost, phantom: r.Phantom})
+	same(t, "the end", history.CrashLoop, r.events(history.End, "")[0].Name)
+}
+
+func TestARunDrainsAlthoughEachTickLogsAnAllocation(t *testing.T) {
+	// The quiet period ends at 40.001s, while a tick waits for the block log.
+	r := run(t, steady, recovers, "{do: broker-down, at: 24801ms, for: 5s}")
+	same(t, "the end", history.Drained, r.events(history.End, "")[0].Name)
+}
