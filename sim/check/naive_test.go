@@ -2,6 +2,7 @@ package check_test
 
 import (
 	"slices"
+	"time"
 
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -21,7 +22,7 @@ type naive struct {
 	reread   int64
 	fates    map[history.ID]check.Fate
 	harms    map[string][]history.ID
-	findings map[found]int // to the event
+	findings map[found]time.Duration
 }
 
 type placed struct {
@@ -74,7 +75,7 @@ func judgeNaively(h *history.History) *naive {
 	n := &naive{
 		h: h, records: map[history.ID]*record{}, logs: map[history.Partition]*naiveLog{}, positions: map[placed]int64{},
 		owns: map[string][]history.Position{}, fates: map[history.ID]check.Fate{}, harms: map[string][]history.ID{},
-		findings: map[found]int{},
+		findings: map[found]time.Duration{},
 	}
 	for _, p := range h.Streams {
 		n.logs[p] = &naiveLog{}
@@ -118,6 +119,9 @@ func (n *naive) changeLog(e history.Event) {
 		}
 	case history.Recreate:
 		for p, log := range n.logs {
+			if p.Topic != e.Name {
+				continue
+			}
 			n.remove(p, log.end)
 			for _, r := range n.inLog(p) {
 				r.ofOldTopic = true
@@ -200,7 +204,8 @@ func (n *naive) consume(i int, e history.Event) {
 		for _, at := range e.Positions {
 			key := placed{e.Name, at.Partition}
 			owned, assigned := n.owns[e.Actor]
-			n.findIf(assigned && !slices.Contains(owned, history.Position{Partition: at.Partition}), i, check.NonOwner, key)
+			owner := slices.ContainsFunc(owned, func(held history.Position) bool { return held.Partition == at.Partition })
+			n.findIf(assigned && !owner, i, check.NonOwner, key)
 			n.findIf(at.Offset > n.logs[at.Partition].end, i, check.BeyondEnd, key)
 			n.findIf(at.Offset < n.positions[key], i, check.Rewind, key)
 			n.positions[key] = at.Offset
@@ -244,7 +249,7 @@ func (n *naive) audited(name string) bool {
 func (n *naive) findIf(so bool, event int, kind check.FindingKind, key placed) {
 	finding := found{kind, key.place, key.Partition}
 	if _, known := n.findings[finding]; so && !known && n.audited(key.place) {
-		n.findings[finding] = event
+		n.findings[finding] = n.h.Events[event].At
 	}
 }
 

@@ -22,7 +22,9 @@ func TestAgreesWithANaiveCount(t *testing.T) {
 	})
 }
 
-func agreeNaively(t *rapid.T, h *history.History) {
+type failer interface{ Fatalf(string, ...any) }
+
+func agreeNaively(t failer, h *history.History) {
 	got, want := check.Judge(h), judgeNaively(h)
 	log := check.NewLog(h)
 	story := make([]string, len(h.Events))
@@ -37,11 +39,11 @@ func agreeNaively(t *rapid.T, h *history.History) {
 	same("counts", want.counts, got.Counts)
 	same("records reread", want.reread, got.Cost.Reread)
 
-	findings := map[found]int{}
+	findings := map[found]time.Duration{}
 	for _, f := range got.Findings {
-		findings[found{f.Kind, f.Place, f.Partition}] = int(f.At / time.Second)
+		findings[found{f.Kind, f.Place, f.Partition}] = f.At
 	}
-	same("findings and their events", want.findings, findings)
+	same("findings and their times", want.findings, findings)
 	same("number of findings", len(want.findings), len(got.Findings))
 
 	fates := map[history.ID]check.Fate{}
@@ -58,7 +60,7 @@ func agreeNaively(t *rapid.T, h *history.History) {
 }
 
 // checkCauses wants every harmed record in exactly one cause of its harm.
-func checkCauses(t interface{ Fatalf(string, ...any) }, h *history.History, o check.Outcome, want *naive) {
+func checkCauses(t failer, h *history.History, o check.Outcome, want *naive) {
 	covered := map[string][]history.ID{}
 	for _, c := range o.Causes {
 		before := len(covered[c.Harm])

@@ -32,7 +32,7 @@ func (q *inquiry) duplicated() story {
 		return told
 	}
 	switch {
-	case timed && block != none:
+	case timed && block != none && block < d.first:
 		return d.sameBlock()
 	case d.second != none && d.wentBack(d.first, d.second):
 		return d.restarted()
@@ -56,7 +56,7 @@ func (d *repeat) wentBack(after, before int) bool {
 	d.back, d.exit = back, d.interruption(d.event(after).Actor, after, back.event)
 	// Output goes on while a receiver is replaced, so its end may have come earlier.
 	for _, ends := range []index{d.workerExits, d.receiverStops} {
-		if d.exit == none && i > 0 {
+		if d.exit == none && i > 0 && isWorker(d.event(back.event).Actor) {
 			d.exit = ends.last(d.p.resumes[i-1].event, back.event)
 		}
 	}
@@ -85,11 +85,8 @@ func (d *repeat) outlived(block, again int) bool {
 // block was output.
 func (d *repeat) receivedTwice(block, again int) story {
 	if !d.wentBack(block, again) {
-		if fetch := d.ask(firstFetch); fetch != none && d.wentBack(fetch, again) {
-			return story{BlockRedelivered, d.back.event, []int{d.back.event, fetch, d.exit, again}, func(v voice) string {
-				return v.theyWere + " fetched and not yet stored, and " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
-					", so " + v.theyWere + " stored twice"
-			}}
+		if told, ok := d.inFlight(again); ok {
+			return told
 		}
 		return story{BlockRedelivered, none, []int{again, block}, func(v voice) string {
 			return v.theyWere + " stored in a second block " + v.when
@@ -109,6 +106,22 @@ func (d *repeat) receivedTwice(block, again int) story {
 		return v.theyWere + " received, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
 			", so " + v.theyWere + " received again"
 	}}
+}
+
+// inFlight is for records that were on their way into a block, or to the sink,
+// when a Resume went back to them.
+func (d *repeat) inFlight(before int) (story, bool) {
+	fetch := d.ask(firstFetch)
+	if again := d.ask(secondFetch); again == none || again > before || !d.wentBack(fetch, again) {
+		return story{}, false
+	}
+	mechanism := Reread
+	if d.ask(firstBlock) != none {
+		mechanism = BlockRedelivered
+	}
+	return story{mechanism, d.back.event, []int{d.back.event, fetch, d.exit, before}, func(v voice) string {
+		return v.theyWere + " already fetched, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") + ", so " + v.theyWere + " fetched again"
+	}}, true
 }
 
 // followed is the move whose position the Resume took, or nil.
@@ -193,43 +206,4 @@ func (d *repeat) rewound(m *move) bool {
 	}
 	was := d.p.moves[d.back.move-1]
 	return was.place == m.place && d.p.eraAt(was.event) == d.run.era && d.below(d.p.bound(d.run.era, was.offset))
-}
-
-// sameBlock is for records that were output twice from one block.
-func (d *repeat) sameBlock() story {
-	exit := d.exitsOf[history.Driver].first(d.first, d.second)
-	if exit == none {
-		return d.retried()
-	}
-	return story{CheckpointRerun, exit, []int{d.first, exit, d.second}, func(v voice) string {
-		return v.theyWere + " output " + v.when + "; " + d.exited(exit) + ", and the restart recovered " + v.them + " and ran the batch again"
-	}}
-}
-
-// retried is for records that were output twice with no Resume to blame.
-func (d *repeat) retried() story {
-	first, second := d.event(d.first), d.event(d.second)
-	if exit := d.exitsOf[processOf(first.Actor)].first(d.first, d.second); exit != none {
-		return story{Unexplained, exit, []int{d.first, exit, d.second}, func(v voice) string {
-			return v.theyWere + " output " + v.when + ", and again after " + d.exited(exit)
-		}}
-	}
-	if exit := d.workerExits.first(d.first, d.second); exit != none && d.event(exit).Actor == first.Actor {
-		return story{TaskRetry, exit, []int{d.first, exit, d.second}, func(v voice) string {
-			return v.theyWere + " output " + v.when + "; " + d.exited(exit) + " and its task was run again"
-		}}
-	}
-	if failure := d.taskFailures.first(d.first, d.second); failure != none {
-		return story{TaskRetry, failure, []int{d.first, failure, d.second}, func(v voice) string {
-			return v.theyWere + " output " + v.when + "; a task failed at " + d.at(failure) + aside(d.event(failure).Detail) + " and was run again"
-		}}
-	}
-	if processOf(first.Actor) != processOf(second.Actor) {
-		return story{OutputRepeated, d.p.resumeBefore(d.second), []int{d.second, d.first}, func(v voice) string {
-			return v.theyWere + " output by one member, and " + v.when + " by another"
-		}}
-	}
-	return story{OutputRepeated, d.never, []int{d.second, d.first}, func(v voice) string {
-		return v.theyWere + " output a second time " + v.when + ", with no restart in between"
-	}}
 }

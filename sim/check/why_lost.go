@@ -120,7 +120,11 @@ func (l *loss) jumped() (story, bool) {
 	if l.jumpAt > 0 {
 		since = l.p.resumes[l.jumpAt-1].event
 	}
-	exit := l.exits.last(since, l.jump.event)
+	added := l.addedPartitions.last(since, l.jump.event)
+	exit := l.exits.last(max(since, added), l.jump.event)
+	if reader := l.event(l.jump.event).Actor; reader == history.Driver { // which outlives its executors
+		exit = l.exitsOf[reader].last(max(since, added), l.jump.event)
+	}
 	events := []int{l.jump.event, exit}
 	if source != history.FromLatest {
 		return story{ResumedPast, l.jump.event, events, func(v voice) string {
@@ -132,7 +136,7 @@ func (l *loss) jumped() (story, bool) {
 		return story{}, false
 	}
 	mechanism := ResetToLatest
-	if added := l.addedPartitions.last(none, l.jump.event); outOfRange {
+	if outOfRange {
 		mechanism = OutOfRangeLatest
 	} else if l.jumpAt == 0 && added != none {
 		mechanism, why, events = NewPartitionLatest, "the partition was new, so "+why, append(events, added)
