@@ -22,9 +22,13 @@ func (q *inquiry) duplicated() story {
 		if timed && d.first < again && d.wentBack(d.first, again) {
 			return d.restarted()
 		}
-		if !timed || d.first < again || d.outlived(block, again) {
-			return d.receivedTwice(block, again)
+		if timed && d.first > again && !d.outlived(block, again) {
+			// A later restart may yet have found the first block, so it is the last resort.
+			if told := d.sameBlock(); told.mechanism != OutputRepeated {
+				return told
+			}
 		}
+		return d.receivedTwice(block, again)
 	}
 	if !timed {
 		d.first, d.second = q.ask(firstFetch), q.ask(secondFetch)
@@ -36,6 +40,8 @@ func (q *inquiry) duplicated() story {
 		return d.sameBlock()
 	case d.second != none && d.wentBack(d.first, d.second):
 		return d.restarted()
+	case timed && d.ask(firstRetain) != none: // from a block whose receiver died before it could tell
+		return d.sameBlock()
 	case timed:
 		return d.retried()
 	}
