@@ -76,11 +76,6 @@ func (r *receiver) report(info *blockInfo, b block) error {
 	if err := r.source.tracker.add(info); err != nil {
 		return fmt.Errorf("the driver did not log it: %w", err)
 	}
-	where := history.InMemory
-	if r.config.wal {
-		where = history.InWAL
-	}
-	r.Record(history.Event{Kind: history.Block, Actor: r.name, Name: where, Ranges: info.ranges})
 	if r.config.wal && r.source.Recoverable() && r.config.dataLog.SurvivesKill() && r.config.blockLog.SurvivesKill() {
 		for _, c := range b.chunks {
 			r.Retain(c.records)

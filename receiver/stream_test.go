@@ -176,3 +176,10 @@ func TestARunDrainsAlthoughEachTickLogsAnAllocation(t *testing.T) {
 	r := run(t, steady, recovers, "{do: broker-down, at: 24801ms, for: 5s}")
 	same(t, "the end", history.Drained, r.events(history.End, "")[0].Name)
 }
+
+func TestTheDriverKeepsABlockWhoseReceiverDiesAwaitingTheAnswer(t *testing.T) {
+	// The block of 6.2s, 60-61, is in the WAL, and the driver is syncing its addition.
+	r := run(t, steady, recovers, "{do: kill, target: executor, executor: 1, at: 6203500us}")
+	r.wantHarm(t, harm{duplicated: 3})
+	same(t, "the block", int64(60), r.events(history.Block, history.InWAL)[30].Ranges[0].From)
+}

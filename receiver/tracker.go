@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/offsetlab/offsetlab/receiver/wal"
+	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
@@ -129,7 +130,14 @@ func (t *tracker) writeLog() {
 func (t *tracker) enact(e entry) {
 	t.apply(e)
 	t.unallocated.set(t.w, len(t.waiting) > 0)
-	if e.kind == cleanUp && t.log != nil {
+	switch {
+	case e.kind == addition:
+		b, where := e.blocks[0], history.InMemory
+		if b.inWAL() {
+			where = history.InWAL
+		}
+		t.w.Record(history.Event{Kind: history.Block, Actor: receiverName(b.id.stream), Name: where, Ranges: b.ranges})
+	case e.kind == cleanUp && t.log != nil:
 		warn(t.w, "wal-failed", "the block log was not cleaned", t.log.Clean(e.time))
 		if !t.log.Inherited() {
 			t.leftovers.release()
