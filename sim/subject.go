@@ -125,6 +125,9 @@ func (sub *subject) build() (err error) {
 	if sub.settings, err = config.Resolve(sub.consumer.Keys, sub.allKeys, sub.layers...); err == nil {
 		sub.program, err = sub.consumer.Build(sub.settings)
 	}
+	if p := &sub.program; err == nil && (p.Main == nil || p.Interval <= 0 || p.Quiet < 2*p.Interval) {
+		return fmt.Errorf("the program of %s needs a Main, an Interval, and a Quiet of at least two intervals", sub.name)
+	}
 	return err
 }
 

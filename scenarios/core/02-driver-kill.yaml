@@ -6,3 +6,12 @@ config:
   auto.commit.interval.ms: 1000
 faults:
   - {do: kill, at: 23500ms}
+expect:
+  receiver: {verdict: loses}
+  receiver-wal: {lost: 0, duplicated: ">0"}
+  direct-auto: {lost: 0, duplicated: 25}
+  direct-manual: {lost: 0, duplicated: 25}
+  direct-checkpoint: {lost: 0, duplicated: 25}
+  direct-store: {verdict: clean}
+  direct-atomic: {verdict: clean}
+  structured: {verdict: clean}

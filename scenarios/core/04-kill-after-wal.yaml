@@ -6,3 +6,12 @@ traffic:
   - {topic: orders, records: 30, at: 30s}
 faults:
   - {do: kill, after: block, nth: 2}
+expect:
+  receiver: {lost: 0, duplicated: 30}
+  receiver-wal: {lost: 0, duplicated: 60}
+  direct-auto: {verdict: not-applicable}
+  direct-manual: {verdict: not-applicable}
+  direct-checkpoint: {verdict: not-applicable}
+  direct-store: {verdict: not-applicable}
+  direct-atomic: {verdict: not-applicable}
+  structured: {verdict: not-applicable}

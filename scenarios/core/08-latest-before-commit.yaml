@@ -6,3 +6,12 @@ config:
   auto.offset.reset: latest
 faults:
   - {do: kill, at: 3500ms}
+expect:
+  receiver: {verdict: loses}
+  receiver-wal: {verdict: loses}
+  direct-auto: {lost: 63}
+  direct-manual: {lost: 63}
+  direct-checkpoint: {lost: 63}
+  direct-store: {lost: 63}
+  direct-atomic: {lost: 63}
+  structured: {verdict: clean}

@@ -6,3 +6,12 @@ config:
   record.cost: 800ms
 faults:
   - {do: kill, at: 62500ms}
+expect:
+  receiver: {verdict: loses}
+  receiver-wal: {lost: 0, duplicated: ">0"}
+  direct-auto: {verdict: loses}
+  direct-manual: {lost: 0, duplicated: ">0"}
+  direct-checkpoint: {lost: 0, duplicated: ">0"}
+  direct-store: {lost: 0, duplicated: ">0"}
+  direct-atomic: {verdict: clean}
+  structured: {lost: 0, duplicated: ">0"}

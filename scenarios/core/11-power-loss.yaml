@@ -6,3 +6,12 @@ config:
   wal.sync: never
 faults:
   - {do: power-loss, at: 23500ms}
+expect:
+  receiver: {lost: 0, duplicated: ">0"}
+  receiver-wal: {verdict: loses}
+  direct-auto: {lost: 0, duplicated: 25}
+  direct-manual: {lost: 0, duplicated: 25}
+  direct-checkpoint: {lost: 0, duplicated: 25}
+  direct-store: {verdict: clean}
+  direct-atomic: {verdict: clean}
+  structured: {verdict: clean}

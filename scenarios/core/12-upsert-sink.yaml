@@ -7,3 +7,12 @@ config:
   auto.commit.interval.ms: 1000
 faults:
   - {do: kill, during: output, nth: 3, records: 7}
+expect:
+  receiver: {verdict: loses, duplicated: 0}
+  receiver-wal: {verdict: clean}
+  direct-auto: {verdict: clean}
+  direct-manual: {verdict: clean}
+  direct-checkpoint: {verdict: clean}
+  direct-store: {verdict: clean}
+  direct-atomic: {verdict: clean}
+  structured: {verdict: clean}

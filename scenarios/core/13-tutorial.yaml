@@ -18,3 +18,6 @@ consumers:
     config: {enable.auto.commit: false, outputs: [write, print-raw]}
 faults:
   - {do: kill, at: 23500ms}
+expect:
+  demo01: {verdict: loses}
+  demo02: {lost: 0, duplicated: 25}

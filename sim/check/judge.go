@@ -37,7 +37,7 @@ func Judge(h *history.History) Outcome {
 		o.Causes = explain(r, f)
 	}
 	doubts := r.doubts()
-	o.Notes = slices.Concat(doubts, r.remarks(f))
+	o.Notes = slices.Concat(doubts, r.remarks(f), h.Notes)
 	switch {
 	case o.Lost > 0:
 		o.Verdict = Loses

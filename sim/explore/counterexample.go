@@ -8,7 +8,7 @@ import (
 // counterexample writes an example down as a scenario that needs no flags.
 func (s *Subject) counterexample(e *example) Counterexample {
 	c := Counterexample{
-		Harm: e.harm, Mechanism: e.mechanism, Cause: e.cause(e.causeKey).Text, Fault: e.fault, Where: e.where, Seen: e.seen,
+		Harm: e.harm, Mechanism: e.mechanism, Cause: e.cause(e.causeKey).Text, Fault: e.Fault, Where: e.Where, Seen: e.seen,
 		Verdict: e.outcome.Verdict, History: e.history, Outcome: e.outcome,
 	}
 	file := e.Scenario()

@@ -110,7 +110,7 @@ type Counterexample struct {
 	Harm      string `json:"harm"`
 	Mechanism string `json:"mechanism"`
 	Cause     string `json:"cause"`
-	// Fault and Where name the window in which it was first seen.
+	// Fault and Where name its window. They are empty if it needs no added fault.
 	Fault string `json:"fault"`
 	Where string `json:"where"`
 	// Seen counts the trials that had this cause.

@@ -99,8 +99,14 @@ func (k *shrinker) fewerRecords(i int) {
 			})
 		})
 	}
-	if k.Base.Traffic[i].Over > 0 {
-		k.change(func(s *spec.Scenario) { s.Traffic[i].Over = 0 })
+	if was := k.Base.Traffic[i]; was.Over > 0 && !k.change(func(s *spec.Scenario) { s.Traffic[i].Over = 0 }) && was.Records > 1 {
+		// Perhaps only the last record counts, and the others just delay it.
+		last := (was.Over / time.Duration(was.Records) * time.Duration(was.Records-1)).Round(time.Millisecond)
+		k.change(func(s *spec.Scenario) {
+			if s.Traffic[i].Records, s.Traffic[i].Over, s.Traffic[i].At = 1, 0, &last; was.At != nil {
+				last += *was.At
+			}
+		})
 	}
 }
 
@@ -133,9 +139,17 @@ func (k *shrinker) change(edit func(*spec.Scenario)) bool {
 // adopt takes on a smaller trial if it has the cause, as it is or with its
 // added faults aimed anew.
 func (k *shrinker) adopt(base *spec.Scenario, added []Aim) bool {
-	return k.accept(Trial{Base: base, Added: added}) || len(added) > 0 && k.aimAnew(Trial{Base: base}, added)
+	if len(added) == 1 { // aimed anew, so that its window is known
+		return k.aimAnew(Trial{Base: base}, added)
+	}
+	t := Trial{Base: base}
+	for _, a := range added {
+		t = t.With(a)
+	}
+	return k.accept(t) || len(added) > 0 && k.aimAnew(Trial{Base: base}, added)
 }
 
+// aimAnew tries faults of the same kinds, in the same phases first, or plain kills.
 func (k *shrinker) aimAnew(t Trial, like []Aim) bool {
 	if len(like) == 0 {
 		return k.accept(t)
@@ -145,10 +159,13 @@ func (k *shrinker) aimAnew(t Trial, like []Aim) bool {
 		return false
 	}
 	aims := slices.DeleteFunc(k.session.Subject.Aims(j.history), func(a Aim) bool {
-		return a.Kind != like[0].Kind || len(t.Added) > 0 && a.edge <= t.Added[len(t.Added)-1].edge
+		return a.Kind != like[0].Kind && a.Kind != KindKill || len(t.Added) > 0 && a.edge <= t.Added[len(t.Added)-1].edge
 	})
 	aims = interleaved(aims)
-	alike := slices.DeleteFunc(slices.Clone(aims), func(a Aim) bool { return a.Where != like[0].Where })
+	if same := slices.IndexFunc(aims, func(a Aim) bool { return a.Fault == like[0].Fault }); same > 0 {
+		aims[0], aims[same] = aims[same], aims[0]
+	}
+	alike := slices.DeleteFunc(slices.Clone(aims), func(a Aim) bool { return a.Kind != like[0].Kind || a.Where != like[0].Where })
 	tries := earlierAims
 	if len(like) == 1 {
 		tries = lastAims

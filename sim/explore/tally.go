@@ -50,8 +50,6 @@ type example struct {
 	causeKey
 	*judged
 	seen int
-	// fault and where outlive shrinking.
-	fault, where string
 }
 
 func (t *tally) add(j *judged, grain time.Duration) {
@@ -87,7 +85,7 @@ func (t *tally) addCauses(j *judged) {
 		if e := t.example(key); e != nil {
 			e.seen++
 		} else {
-			t.examples = append(t.examples, &example{key, j, 1, j.Fault, j.Where})
+			t.examples = append(t.examples, &example{key, j, 1})
 		}
 	}
 }

@@ -22,6 +22,8 @@ type History struct {
 	// Doubts are reasons why the run cannot vouch for a consumer, such as a
 	// setting that is not modelled. They make a verdict without loss inconclusive.
 	Doubts []string `json:"doubts,omitempty"`
+	// Notes are what else a reader of the result should know about the run.
+	Notes []string `json:"notes,omitempty"`
 	// Faults has one entry for each fault of the scenario, in its order.
 	Faults []FaultStatus `json:"faults,omitempty"`
 	// Events are in the order in which they happened.

@@ -38,8 +38,7 @@ func (s *stores) open() error {
 	}
 	s.rows, _ = opened.(store.Database)
 	if s.rows == nil && s.run.program.Transactional {
-		s.run.record(history.Event{Kind: history.Note, Name: "store",
-			Detail: fmt.Sprintf("%v cannot hold output, so the transactions stay in memory", server)})
+		s.run.history.Notes = append(s.run.history.Notes, fmt.Sprintf("%v cannot hold output, so the transactions stayed in memory", server))
 		return opened.Drop(s.run.ctx)
 	}
 	s.positions = opened
