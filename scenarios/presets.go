@@ -3,6 +3,7 @@ package scenarios
 import (
 	"github.com/offsetlab/offsetlab/direct"
 	"github.com/offsetlab/offsetlab/receiver"
+	"github.com/offsetlab/offsetlab/scenarios/planted"
 	"github.com/offsetlab/offsetlab/sim/spec"
 	"github.com/offsetlab/offsetlab/sim/world"
 )
@@ -30,6 +31,13 @@ func Consumers() []world.Consumer {
 		preset("structured", "Structured Streaming: one batch at a time, with an offset log and a commit log",
 			direct.Structured(), spec.Config{"checkpoint": "recover"}),
 	}
+}
+
+// Offered returns every consumer that a scenario can name: the built-in ones,
+// and those with a planted bug or repair, which run only where they are named.
+func Offered() []world.Consumer {
+	presets := Consumers()
+	return append(presets, planted.Consumers(presets)...)
 }
 
 func preset(name, about string, c world.Consumer, settings spec.Config) world.Consumer {

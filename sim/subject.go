@@ -48,12 +48,12 @@ func prepare(s *spec.Scenario, offered []world.Consumer, options Options) ([]*su
 		return nil, err
 	}
 	offeredNames := make([]string, len(offered))
+	var listed []string
 	for i := range offered {
 		offeredNames[i] = offered[i].Name
-	}
-	listed := offeredNames
-	if len(s.Consumers) > 0 {
-		listed = nil
+		if len(s.Consumers) == 0 && !offered[i].OnRequest {
+			listed = append(listed, offered[i].Name)
+		}
 	}
 	for i, c := range s.Consumers {
 		if base := cmp.Or(c.Like, c.Name); !slices.Contains(offeredNames, base) {

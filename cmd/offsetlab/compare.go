@@ -34,7 +34,7 @@ the core set.`,
 			return flags.withOptions(cmd, func(options sim.Options) error {
 				reports, held := make([]*sim.Report, len(all)), true
 				for i, s := range all {
-					r, err := sim.Run(cmd.Context(), s, scenarios.Consumers(), options)
+					r, err := sim.Run(cmd.Context(), s, scenarios.Offered(), options)
 					if err != nil {
 						return err
 					}

@@ -19,14 +19,14 @@ func completeScenarios(_ *cobra.Command, _ []string, typed string) (names []cobr
 }
 
 func completeConsumers(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	for _, c := range scenarios.Consumers() {
+	for _, c := range scenarios.Offered() {
 		names = append(names, cobra.CompletionWithDesc(c.Name, c.About))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func completeSettings(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	for _, key := range sim.Keys(scenarios.Consumers()) {
+	for _, key := range sim.Keys(scenarios.Offered()) {
 		names = append(names, cobra.CompletionWithDesc(key.Name+"=", key.About))
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace

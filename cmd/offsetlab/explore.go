@@ -64,7 +64,7 @@ func (f *exploreFlags) run(cmd *cobra.Command, scenario string) error {
 		progress := newProgress()
 		f.options.Options = options
 		f.options.Progress = func(consumer string, trials int) { progress.show("%s: %d trials", consumer, trials) }
-		r, err := sim.Explore(cmd.Context(), s, scenarios.Consumers(), f.options)
+		r, err := sim.Explore(cmd.Context(), s, scenarios.Offered(), f.options)
 		if progress.clear(); err != nil {
 			return err
 		}

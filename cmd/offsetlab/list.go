@@ -67,7 +67,7 @@ func readCatalogue() (c catalogue, err error) {
 		}
 		c.Scenarios = append(c.Scenarios, listed{entry.Name, entry.Set, s.About, s.Link})
 	}
-	for _, consumer := range scenarios.Consumers() {
+	for _, consumer := range scenarios.Offered() {
 		c.Consumers = append(c.Consumers, listed{Name: consumer.Name, About: consumer.About})
 	}
 	return c, nil

@@ -31,7 +31,7 @@ func newRun() *cobra.Command {
 				return err
 			}
 			return flags.withOptions(cmd, func(options sim.Options) error {
-				r, err := sim.Run(cmd.Context(), s, scenarios.Consumers(), options)
+				r, err := sim.Run(cmd.Context(), s, scenarios.Offered(), options)
 				if err != nil {
 					return err
 				}

@@ -12,6 +12,8 @@ import (
 type Consumer struct {
 	Name  string
 	About string
+	// OnRequest keeps the consumer out of runs that do not name it.
+	OnRequest bool
 	// Keys are the settings that Build reads.
 	Keys []config.Key
 	// Preset holds the settings that make the consumer what its name says.
