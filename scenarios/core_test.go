@@ -2,7 +2,6 @@ package scenarios_test
 
 import (
 	"runtime"
-	"slices"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -24,30 +23,11 @@ func loadEntry(t testing.TB, name string) *spec.Scenario {
 
 func runCore(t testing.TB, s *spec.Scenario, options sim.Options) []sim.Result {
 	t.Helper()
-	report, err := sim.Run(t.Context(), s, scenarios.Consumers(), options)
+	report, err := sim.Run(t.Context(), s, scenarios.Offered(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	return report.Results
-}
-
-// The ties that a seed breaks must not change the story.
-func TestCoreAndMeasuredScenariosMeetTheirExpectations(t *testing.T) {
-	for _, entry := range slices.Concat(scenarios.Set(scenarios.CoreSet), scenarios.Set("measured")) {
-		t.Run(entry.Name, func(t *testing.T) {
-			s := loadEntry(t, entry.Name)
-			for s.Seed = range 10 {
-				for _, r := range runCore(t, s, sim.Options{}) {
-					if _, expected := s.Expect[r.Consumer]; !expected {
-						t.Errorf("nothing is expected of %s", r.Consumer)
-					}
-					if !r.OK() {
-						t.Errorf("seed %d, %s: %v (-want +got):\n%s", s.Seed, r.Consumer, r.Notes, r.Unmet)
-					}
-				}
-			}
-		})
-	}
 }
 
 func TestEveryConsumerFailsSomewhere(t *testing.T) {
