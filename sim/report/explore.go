@@ -73,7 +73,7 @@ func (p *page) exploration(r *explore.Result) {
 		p.line("  cause %s, in %s: %s%s", bold.Render(c.Mechanism), plural(c.Seen, "trial"), plain(c.Cause), savedAs(c))
 	}
 	for _, c := range r.Conditions {
-		p.line("  %s %s, %s: %s%s", wary.Render("if"), c.When, c.Guarantee, plain(c.Counterexample.Cause), savedAs(c.Counterexample))
+		p.line("  %s %s (guarantee then: %s): %s%s", wary.Render("if"), c.When, c.Guarantee, plain(c.Counterexample.Cause), savedAs(c.Counterexample))
 	}
 	if len(r.Findings) > 0 {
 		p.line("  offset findings in some trial: %s", strings.Join(check.Kinds(r.Findings), ", "))

@@ -122,8 +122,7 @@ func (p *page) costs(r *sim.Report) {
 	p.table([]string{"cost", "WAL", "checkpoints", "broker requests", "records read again", "time to recover"}, rows, 1, 5)
 }
 
-// settings lists each effective setting with its source and, unless all
-// share it, the consumers that have it.
+// settings lists effective settings with their source and the consumers that have them.
 func (p *page) settings(r *sim.Report, all bool) {
 	var order []config.Setting
 	users := map[config.Setting][]string{}
@@ -140,11 +139,7 @@ func (p *page) settings(r *sim.Report, all bool) {
 	slices.SortStableFunc(order, func(a, b config.Setting) int { return strings.Compare(a.Name, b.Name) })
 	var rows [][]string
 	for _, s := range order {
-		who := "all"
-		if len(users[s]) < len(r.Results) {
-			who = strings.Join(users[s], ", ")
-		}
-		rows = append(rows, []string{s.Name, plain(s.Value), plain(s.Source), who})
+		rows = append(rows, []string{s.Name, plain(s.Value), plain(s.Source), among(r, users[s])})
 	}
 	if len(rows) > 0 {
 		p.line("")
@@ -166,10 +161,23 @@ func (p *page) settingNotes(r *sim.Report) {
 		}
 	}
 	for _, note := range order {
-		if len(about[note]) == len(r.Results) {
-			p.line("note: %s", plain(note))
-		} else {
-			p.line("note: %s (%s)", plain(note), strings.Join(about[note], ", "))
+		p.line("note for %s: %s", among(r, about[note]), plain(note))
+	}
+}
+
+// among names some of a report's consumers in the fewest words.
+func among(r *sim.Report, some []string) string {
+	var others []string
+	for _, result := range r.Results {
+		if name := plain(result.Consumer); !slices.Contains(some, name) {
+			others = append(others, name)
 		}
 	}
+	switch {
+	case len(others) == 0:
+		return "all"
+	case len(others) < len(some):
+		return "all but " + strings.Join(others, ", ")
+	}
+	return strings.Join(some, ", ")
 }
