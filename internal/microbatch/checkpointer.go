@@ -12,6 +12,9 @@ import (
 const (
 	checkpointAttempts = 3
 	checkpointRetry    = 500 * time.Millisecond
+	// checkpointBacklog bounds the queue. After a long time down, every missed
+	// tick would queue a checkpoint that lists all the others.
+	checkpointBacklog = 64
 )
 
 type queuedCheckpoint struct {
@@ -27,7 +30,12 @@ func (s *Stream) checkpoint(tick time.Duration, finished bool) {
 	if s.Config.Checkpoint == CheckpointOff {
 		return
 	}
-	c := &queuedCheckpoint{Checkpoint: Checkpoint{Time: tick, Pending: slices.Clone(s.pending)}, finished: finished}
+	c := &queuedCheckpoint{Checkpoint: Checkpoint{Time: tick}, finished: finished}
+	if s.checkpoints.Len() >= checkpointBacklog {
+		s.postponed = c
+		return
+	}
+	c.Pending, s.postponed = slices.Clone(s.pending), nil
 	c.positions = s.source.Save(&c.Checkpoint)
 	s.checkpoints.Push(c)
 }
@@ -45,7 +53,9 @@ func (s *Stream) writeCheckpoints(dir *checkpointDir) {
 		} else if c.finished {
 			s.retire(c.Time)
 		}
-		s.checkpoints.Pop()
+		if s.checkpoints.Pop(); s.postponed != nil {
+			s.checkpoint(s.postponed.Time, s.postponed.finished)
+		}
 		s.changed.Notify()
 	}
 }

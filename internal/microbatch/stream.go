@@ -50,7 +50,8 @@ type Stream struct {
 	source      Source
 	batches     *Queue[queuedBatch]
 	checkpoints *Queue[*queuedCheckpoint]
-	changed     world.Signal // any field below
+	postponed   *queuedCheckpoint // the latest that found the queue full
+	changed     world.Signal      // any field below
 
 	pending     []time.Duration
 	nextTick    time.Duration

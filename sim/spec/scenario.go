@@ -22,7 +22,8 @@ type Scenario struct {
 	Faults    []Fault    `spec:"faults"`
 	// Expect is keyed by consumer name.
 	Expect map[string]Expectation `spec:"expect"`
-	// Limit is the hard cap on simulated time. Zero means DefaultLimit.
+	// Limit is the hard cap on simulated time. Zero means DefaultLimit after
+	// the last record or timed fault.
 	Limit time.Duration `spec:"limit,nonzero"`
 	// Origin is the file that Errorf points into. It is nil for a Go literal.
 	Origin *Origin `json:"-"`

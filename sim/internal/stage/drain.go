@@ -26,6 +26,7 @@ const (
 type drain struct {
 	run *run
 
+	limit   time.Duration
 	calm    time.Duration // the last record or fault, as far as is known
 	started time.Duration // the latest restart or end of a session, even if still to come
 	changed time.Duration // the last output or new position
@@ -49,6 +50,7 @@ type placeState struct{ last, highest int64 }
 func (d *drain) begin() {
 	d.positions = map[placeKey]*placeState{}
 	d.troubleUntil(d.run.kafka.cluster.LastArrival())
+	d.limit = cmp.Or(d.run.scenario.Limit, d.calm+spec.DefaultLimit)
 	d.run.sched.At(0, d.watch)
 }
 
@@ -99,7 +101,7 @@ func (d *drain) failed(l *life) {
 
 func (d *drain) watch() {
 	r, p := d.run, d.run.program
-	now, limit := r.now(), cmp.Or(r.scenario.Limit, spec.DefaultLimit)
+	now, limit := r.now(), d.limit
 	if len(r.sink.writes) > 0 {
 		d.changed = now
 	}

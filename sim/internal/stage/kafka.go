@@ -14,9 +14,6 @@ import (
 const (
 	// apiTimeout is Kafka's default.api.timeout.ms.
 	apiTimeout = time.Minute
-	// pollGrain is how finely a waiting fetch follows arrivals. It keeps the
-	// number of fetches from growing with the rate of records.
-	pollGrain = 10 * time.Millisecond
 	// liveRetry is how often a real broker, which announces no change, is tried again.
 	liveRetry = 100 * time.Millisecond
 )
@@ -136,7 +133,15 @@ func (k *kafka) Fetch(from []world.Position, want int, timeout time.Duration) (f
 	return fetched, nil
 }
 
+// pollGrain is how finely a waiting fetch follows arrivals: 10 ms, and up to
+// 200 ms for thousands of partitions. It keeps the cost of fetching from
+// growing with the rate of records.
+func pollGrain(partitions int) time.Duration {
+	return time.Duration(min(max(partitions/10, 10), 200)) * time.Millisecond
+}
+
 func (k *kafka) awaitRecords(from []world.Position, deadline time.Duration) bool {
+	grain := pollGrain(len(from))
 	var partitions []world.Partition
 	for k.run.sched.Check(); ; {
 		if k.advance(); k.client.Readable(from) {
@@ -153,7 +158,7 @@ func (k *kafka) awaitRecords(from []world.Position, deadline time.Duration) bool
 		}
 		until := deadline
 		if next, ok := k.cluster.NextArrival(partitions); ok {
-			until = min(until, (max(next, k.run.now()+1) + pollGrain - 1).Truncate(pollGrain))
+			until = min(until, (max(next, k.run.now()+1) + grain - 1).Truncate(grain))
 		}
 		k.awaitChange(until)
 	}
