@@ -21,7 +21,7 @@ import (
 var errDisagreed = errors.New("not every case agreed")
 
 func main() {
-	root := &cobra.Command{Use: "conformance"}
+	root := compareCommand()
 	root.AddCommand(brokerCommand(), throughputCommand())
 	root.SilenceUsage, root.SilenceErrors, root.CompletionOptions.DisableDefaultCmd = true, true, true
 

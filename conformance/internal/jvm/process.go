@@ -13,7 +13,10 @@ import (
 )
 
 // QuickStart are JVM flags that give up peak speed for a short start.
-var QuickStart = []string{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-BytecodeVerificationRemote", "-Xms256m"}
+var QuickStart = []string{
+	"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xms256m",
+	"-XX:+UnlockDiagnosticVMOptions", "-XX:-BytecodeVerificationRemote",
+}
 
 // common holds the flags of every program: no files outside its folder, and
 // the parts of the JDK that Spark's own launcher opens.

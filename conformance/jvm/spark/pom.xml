@@ -36,5 +36,11 @@
       <artifactId>spark-sql-kafka-0-10_2.13</artifactId>
       <version>${spark.version}</version>
     </dependency>
+    <!-- The Kafka client's older version would win, and silence Spark's log. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.7</version>
+    </dependency>
   </dependencies>
 </project>

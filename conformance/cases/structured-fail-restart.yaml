@@ -1,0 +1,14 @@
+about: A failed batch ends the query, and the restart reruns it.
+topics: {orders: 2}
+traffic:
+  - {topic: orders, records: 26, at: 300ms}
+  - {topic: orders, records: 34, at: 1300ms}
+  - {topic: orders, records: 18, at: 2300ms}
+  - {topic: orders, records: 22, at: 3300ms}
+config:
+  batch.interval: 1s
+consumers: [structured]
+faults:
+  - {do: fail, on: sink, at: 1500ms, for: 1s}
+expect: # measured on Spark 3.5.1
+  structured: {verdict: clean, lost: 0, duplicated: 0}
