@@ -12,8 +12,10 @@ import (
 func Describe(h *history.History, index int) string { return NewLog(h).Describe(index) }
 
 // Describe puts the event at an index in one line, without its time.
-func (l *Log) Describe(index int) string {
-	e := &l.h.Events[index]
+func (l *Log) Describe(index int) string { return l.DescribeEvent(&l.h.Events[index]) }
+
+// DescribeEvent is Describe for an event that sums up several of the history's.
+func (l *Log) DescribeEvent(e *history.Event) string {
 	if text := l.describeConsumer(e); text != "" {
 		return text
 	}

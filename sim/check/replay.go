@@ -64,15 +64,19 @@ type partition struct {
 }
 
 func replayed(log *Log) *replay {
-	h := log.h
+	r := newReplay(log)
+	for r.now = range r.h.Events {
+		r.apply(&r.h.Events[r.now])
+	}
+	return r
+}
+
+func newReplay(log *Log) *replay {
 	r := &replay{Log: log, end: none, recovered: true, findings: []Finding{}}
 	r.states = make([]*partition, 0, len(r.partitions))
-	r.cost.Usage = h.Usage
+	r.cost.Usage = log.h.Usage
 	r.addStates()
 	r.readBack()
-	for r.now = range h.Events {
-		r.apply(&h.Events[r.now])
-	}
 	return r
 }
 

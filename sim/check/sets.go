@@ -102,10 +102,17 @@ func runOf(s set, at id) (until id, held bool) {
 }
 
 // sift returns the ids of a that b holds, or those that it does not.
-func sift(a, b set, wantHeld bool) (kept set) {
+func sift(a, b set, wantHeld bool) set {
+	return siftBy(a, func(at id) (id, bool) { return runOf(b, at) }, wantHeld)
+}
+
+// sift returns the ids of a that g holds, or those that it does not.
+func (g *growingSet) sift(a set, wantHeld bool) set { return siftBy(a, g.run, wantHeld) }
+
+func siftBy(a set, run func(at id) (until id, held bool), wantHeld bool) (kept set) {
 	for _, s := range a {
 		for at := s.From; at < s.Until; {
-			until, held := runOf(b, at)
+			until, held := run(at)
 			until = min(until, s.Until)
 			if held == wantHeld {
 				kept = append(kept, span{From: at, Until: until})
