@@ -46,6 +46,26 @@ type Result struct {
 	Points []Point `json:"points,omitempty"`
 }
 
+// Evidence says what the trials showed, such as "no loss in 412 trials, duplicates in 96".
+func (r *Result) Evidence() string {
+	trials := fmt.Sprintf("%d trials", r.Trials)
+	if r.Trials == 1 {
+		trials = "1 trial"
+	}
+	parts := []string{"no loss in " + trials}
+	if n := r.Verdicts[check.Loses]; n > 0 {
+		parts[0] = fmt.Sprintf("loses in %d of %s", n, trials)
+	} else if r.Guarantee == ExactlyOnce {
+		parts[0] = "no loss and no duplicate in " + trials
+	}
+	for _, verdict := range BySeverity {
+		if n := r.Verdicts[verdict]; n > 0 && verdict != check.Loses && verdict != check.Clean {
+			parts = append(parts, fmt.Sprintf("%s in %d", verdict, n))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
 // A Guarantee is what no trial contradicted. It is evidence, not proof.
 type Guarantee string
 

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -26,7 +25,7 @@ func Exploration(w io.Writer, r *explore.Report) error {
 		var rows [][]string
 		for i := range r.Results {
 			result := &r.Results[i]
-			rows = append(rows, []string{plain(result.Consumer), guaranteeStyle(result.Guarantee).Render(string(result.Guarantee)), Evidence(result)})
+			rows = append(rows, []string{plain(result.Consumer), guaranteeStyle(result.Guarantee).Render(string(result.Guarantee)), result.Evidence()})
 		}
 		p.line("")
 		p.table([]string{"consumer", "guarantee seen", "evidence"}, rows, -1, -1)
@@ -45,29 +44,12 @@ func guaranteeStyle(g explore.Guarantee) lipgloss.Style {
 	}
 }
 
-// Evidence says what the trials showed, such as "no loss in 412 trials, duplicates in 96".
-func Evidence(r *explore.Result) string {
-	trials := plural(r.Trials, "trial")
-	parts := []string{"no loss in " + trials}
-	if n := r.Verdicts[check.Loses]; n > 0 {
-		parts[0] = fmt.Sprintf("loses in %d of %s", n, trials)
-	} else if r.Guarantee == explore.ExactlyOnce {
-		parts[0] = "no loss and no duplicate in " + trials
-	}
-	for _, verdict := range explore.BySeverity {
-		if n := r.Verdicts[verdict]; n > 0 && verdict != check.Loses && verdict != check.Clean {
-			parts = append(parts, fmt.Sprintf("%s in %d", verdict, n))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
 func (p *page) exploration(r *explore.Result) {
 	unless := ""
 	if len(r.Conditions) > 0 && r.Verdicts[check.Loses] == 0 {
 		unless = ", unless a condition below holds"
 	}
-	p.line("\n%s: %s; %s%s", bold.Render(plain(r.Consumer)), guaranteeStyle(r.Guarantee).Render(string(r.Guarantee)), Evidence(r), unless)
+	p.line("\n%s: %s; %s%s", bold.Render(plain(r.Consumer)), guaranteeStyle(r.Guarantee).Render(string(r.Guarantee)), r.Evidence(), unless)
 	p.windows(r.Windows)
 	for _, c := range r.Counterexamples {
 		p.line("  cause %s, in %s: %s%s", bold.Render(c.Mechanism), plural(c.Seen, "trial"), plain(c.Cause), savedAs(c))
