@@ -17,18 +17,20 @@ import (
 // outputFlags choose the form of any command's result.
 type outputFlags struct {
 	json bool
+	html pageFile
 }
 
 func (f *outputFlags) register(cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&f.json, "json", false, "print the result as JSON")
+	cmd.Flags().Var(&f.html, "html", "also save the result as a web page in `FILE`")
 }
 
-// write prints result as JSON or through text.
+// write prints result as JSON or through text, and saves any page of it: see writePage.
 func (f *outputFlags) write(cmd *cobra.Command, result any, text func(io.Writer) error) error {
 	if f.json {
-		return report.JSON(cmd.OutOrStdout(), result)
+		text = func(w io.Writer) error { return report.JSON(w, result) }
 	}
-	return text(cmd.OutOrStdout())
+	return errors.Join(text(cmd.OutOrStdout()), f.html.save(result))
 }
 
 // simFlags are shared by the commands that run the built-in consumers.

@@ -6,7 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/offsetlab/offsetlab/scenarios"
+	"github.com/offsetlab/offsetlab/sim"
+	"github.com/offsetlab/offsetlab/sim/config"
 	"github.com/offsetlab/offsetlab/sim/report"
+	"github.com/offsetlab/offsetlab/sim/report/html"
+	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
 type listed struct {
@@ -19,6 +23,27 @@ type listed struct {
 type catalogue struct {
 	Scenarios []listed `json:"scenarios"`
 	Consumers []listed `json:"consumers"`
+}
+
+// HTML writes the catalogue as a page.
+func (c catalogue) HTML(w io.Writer) error {
+	var sections []html.Section
+	for _, l := range c.listings() {
+		sections = append(sections, html.Section{Headers: l.Headers, Rows: l.Rows})
+	}
+	return html.Document(w, "Built-in scenarios and consumers", sections...)
+}
+
+type scenarioFile struct {
+	Name     string `json:"name"`
+	YAML     string `json:"yaml"`
+	scenario *spec.Scenario
+}
+
+// HTML writes the scenario as a page, without settings that may be secrets.
+func (f scenarioFile) HTML(w io.Writer) error {
+	safe := config.ScrubScenario(f.scenario, sim.Keys(scenarios.Consumers()))
+	return html.Document(w, f.Name, html.Section{Text: string(safe.YAML())})
 }
 
 func newList() *cobra.Command {
@@ -53,7 +78,7 @@ func printScenario(cmd *cobra.Command, flags *outputFlags, name string) error {
 	if entry, ok := scenarios.Find(name); ok {
 		text = entry.Text // with its comments
 	}
-	return flags.write(cmd, map[string]string{"name": s.Name, "yaml": string(text)}, func(w io.Writer) error {
+	return flags.write(cmd, scenarioFile{s.Name, string(text), s}, func(w io.Writer) error {
 		_, err := w.Write(text)
 		return err
 	})

@@ -13,11 +13,12 @@ import (
 
 func newRun() *cobra.Command {
 	var flags simFlags
-	var allSettings bool
+	var allSettings, timeline bool
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO",
 		Short: "Run one scenario, with the cause of each loss and duplicate",
 		Example: `  offsetlab run driver-kill
+  offsetlab run driver-kill --timeline --html run.html
   offsetlab run my-scenario.yaml --consumer direct-auto --set batch.interval=2s`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
@@ -35,7 +36,11 @@ func newRun() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if err := flags.write(cmd, r, func(w io.Writer) error { return report.Run(w, r, allSettings) }); err != nil {
+				text := func(w io.Writer) error { return report.Run(w, r, allSettings) }
+				if timeline {
+					text = func(w io.Writer) error { return report.Timeline(w, r) }
+				}
+				if err := flags.write(cmd, r, text); err != nil {
 					return err
 				}
 				return heldIf(r.OK())
@@ -44,5 +49,8 @@ func newRun() *cobra.Command {
 	}
 	flags.register(cmd)
 	cmd.Flags().BoolVar(&allSettings, "settings", false, "list every effective setting, presets and defaults too")
+	cmd.Flags().BoolVar(&timeline, "timeline", false, "draw each consumer's run instead of the tables")
+	cmd.MarkFlagsMutuallyExclusive("timeline", "json")
+	cmd.MarkFlagsMutuallyExclusive("timeline", "settings")
 	return cmd
 }

@@ -88,6 +88,16 @@ func Scrub(values spec.Config, known []Key) spec.Config {
 	return kept
 }
 
+// ScrubScenario returns a copy of s with all its settings scrubbed.
+func ScrubScenario(s *spec.Scenario, known []Key) *spec.Scenario {
+	s = s.Clone()
+	s.Config = Scrub(s.Config, known)
+	for i, c := range s.Consumers {
+		s.Consumers[i].Config = Scrub(c.Config, known)
+	}
+	return s
+}
+
 // The syntax is that of java.util.Properties, which Spark and Kafka both use.
 var (
 	property = regexp.MustCompile(`^((?:\\.|[^\\=:\s])*)\s*[=:]?(.*)$`)

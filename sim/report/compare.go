@@ -77,6 +77,7 @@ func commonConsumers(reports []*sim.Report) (names []string) {
 	return slices.DeleteFunc(names, func(name string) bool { return len(appearances) > few && 3*appearances[name] < len(reports) })
 }
 
+// cell sums up a result. Given marked, it adds the letters of findings, and notes them there.
 func cell(r *sim.Result, separator string, marked map[check.FindingKind]bool) string {
 	var parts []string
 	if r.Verdict == check.Inconclusive {
@@ -97,7 +98,7 @@ func cell(r *sim.Result, separator string, marked map[check.FindingKind]bool) st
 	}
 	marks := ""
 	for _, m := range findingMarks {
-		if slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Kind == m.kind }) {
+		if marked != nil && slices.ContainsFunc(r.Findings, func(f check.Finding) bool { return f.Kind == m.kind }) {
 			marks, marked[m.kind] = marks+m.mark, true
 		}
 	}

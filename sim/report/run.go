@@ -19,12 +19,7 @@ const causesShown = 12
 // causes and findings. With allSettings it lists the defaults too.
 func Run(w io.Writer, r *sim.Report, allSettings bool) error {
 	var p page
-	p.heading(r.Scenario, r.About)
-	if len(r.Results) > 0 {
-		for _, f := range r.Results[0].Faults {
-			p.line("Fault: %s.", plain(f.Fault))
-		}
-	}
+	p.scenario(r)
 	p.line("")
 	p.counts(r)
 	for i := range r.Results {
@@ -34,6 +29,15 @@ func Run(w io.Writer, r *sim.Report, allSettings bool) error {
 	p.costs(r)
 	p.settings(r, allSettings)
 	return p.flush(w)
+}
+
+func (p *page) scenario(r *sim.Report) {
+	p.heading(r.Scenario, r.About)
+	if len(r.Results) > 0 {
+		for _, f := range r.Results[0].Faults {
+			p.line("Fault: %s.", plain(f.Fault))
+		}
+	}
 }
 
 func (p *page) heading(name, about string) {
