@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/twmb/franz-go/pkg/kerr"
-	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -163,10 +161,7 @@ func (f *fetcher) round(reads []read) error {
 func (f *fetcher) take(r *read, answer *kmsg.FetchResponseTopicPartition, first bool) error {
 	size, asked := len(answer.RecordBatches), r.asked
 	r.asked = 0
-	end, level := answer.HighWatermark, kgo.ReadUncommitted()
-	if f.isolation != 0 {
-		end, level = answer.LastStableOffset, kgo.ReadCommitted()
-	}
+	end := wire.End(answer, f.isolation)
 	switch {
 	case answer.ErrorCode == kerr.OffsetOutOfRange.Code:
 		r.Err, r.done = world.ErrOutOfRange, true
@@ -183,7 +178,7 @@ func (f *fetcher) take(r *read, answer *kmsg.FetchResponseTopicPartition, first 
 		r.done = r.Next >= end
 		return nil
 	}
-	if err := r.decode(answer, level); err != nil {
+	if err := wire.Decode(&r.Fetched, answer, f.isolation); err != nil {
 		return err
 	}
 	full := asked == r.room
@@ -193,45 +188,4 @@ func (f *fetcher) take(r *read, answer *kmsg.FetchResponseTopicPartition, first 
 		r.room, r.recordSize = partitionBytes, partitionBytes
 	}
 	return nil
-}
-
-func (r *read) decode(answer *kmsg.FetchResponseTopicPartition, level kgo.IsolationLevel) error {
-	scratch := scratches.Get().(*scratch)
-	defer scratch.release()
-	opts := kgo.ProcessFetchPartitionOpts{Offset: r.Next, IsolationLevel: level, Topic: r.Topic, Partition: r.Index, Pools: scratch.pools}
-	decoded, next := kgo.ProcessFetchPartition(opts, answer, decompressor(), nil)
-	r.Records, r.Next = slices.Grow(r.Records, len(decoded.Records)), next
-	for _, record := range decoded.Records {
-		r.Records = append(r.Records, world.Record{Offset: record.Offset, Key: record.Key, Value: record.Value})
-	}
-	return decoded.Err
-}
-
-var decompressor = sync.OnceValue(func() kgo.Decompressor { return kgo.DefaultDecompressor() })
-
-// A scratch lends kgo the records that it decodes into, which are four times
-// the size of the ones that are kept.
-type scratch struct {
-	records []kgo.Record
-	pools   []kgo.Pool // itself
-}
-
-var scratches = sync.Pool{New: func() any {
-	s := new(scratch)
-	s.pools = []kgo.Pool{s}
-	return s
-}}
-
-func (s *scratch) GetRecords(n int) []kgo.Record {
-	used := len(s.records)
-	s.records = slices.Grow(s.records, n)[:used+n]
-	return s.records[used : used+n : used+n]
-}
-
-func (*scratch) PutRecords([]kgo.Record) {}
-
-func (s *scratch) release() {
-	clear(s.records)
-	s.records = s.records[:0]
-	scratches.Put(s)
 }

@@ -1,0 +1,169 @@
+package wire
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"slices"
+	"sync"
+
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+// More of the layout of a record batch's header.
+const (
+	magicAt      = 16
+	attributesAt = 21
+	lastDeltaAt  = 23
+	countAt      = 57
+	// smallestRecord has one byte for its length and for each of its six fields.
+	smallestRecord = 7
+)
+
+// End is where an answer says that the log ends for a client of that isolation level.
+func End(answer *kmsg.FetchResponseTopicPartition, isolation int8) int64 {
+	if isolation != 0 {
+		return answer.LastStableOffset
+	}
+	return answer.HighWatermark
+}
+
+// Decode adds the records of an answer, from f.Next on, to f, and moves f.Next
+// past them. They point into the answer.
+func Decode(f *world.Fetched, answer *kmsg.FetchResponseTopicPartition, isolation int8) error {
+	if decodePlain(f, answer.RecordBatches) {
+		return nil
+	}
+	return decodeAny(f, answer, isolation)
+}
+
+// decodePlain reads sound batches that are neither compressed nor part of a
+// transaction, several times faster than kgo, whose records hold much more. For
+// anything else it returns false and leaves f as it was.
+func decodePlain(f *world.Fetched, data []byte) bool {
+	total := 0
+	for batch, rest := cutBatch(data); batch != nil; batch, rest = cutBatch(rest) {
+		if len(batch) < headerBytes || batch[magicAt] != 2 || binary.BigEndian.Uint16(batch[attributesAt:]) != 0 {
+			return false
+		}
+		total += int(min(binary.BigEndian.Uint32(batch[countAt:]), uint32(len(batch)/smallestRecord)))
+	}
+	records, next := slices.Grow(f.Records, total), f.Next
+	for batch, rest := cutBatch(data); batch != nil; batch, rest = cutBatch(rest) {
+		base := int64(binary.BigEndian.Uint64(batch))
+		end := base + int64(int32(binary.BigEndian.Uint32(batch[lastDeltaAt:]))) + 1
+		if end <= next {
+			continue
+		}
+		sound := binary.BigEndian.Uint32(batch[checksumStart:]) == crc32.Checksum(batch[checksumEnd:], castagnoli)
+		if sound {
+			records, sound = appendRecords(records, batch, base, next)
+		}
+		if !sound {
+			return false
+		}
+		next = end
+	}
+	f.Records, f.Next = records, next
+	return true
+}
+
+// cutBatch returns nil for the part of a batch with which an answer may end.
+func cutBatch(data []byte) (batch, rest []byte) {
+	if len(data) < lengthEnd {
+		return nil, nil
+	}
+	size := lengthEnd + int64(binary.BigEndian.Uint32(data[lengthEnd-4:]))
+	if size > int64(len(data)) {
+		return nil, nil
+	}
+	return data[:size], data[size:]
+}
+
+func appendRecords(records []world.Record, batch []byte, base, from int64) ([]world.Record, bool) {
+	at := headerBytes
+	for range binary.BigEndian.Uint32(batch[countAt:]) {
+		size, i := varint(batch, at)
+		if size < 0 || size > int64(len(batch)-i) {
+			return nil, false
+		}
+		at = i + int(size)
+		_, i = varint(batch, i+1) // the time, after the attributes
+		delta, i := varint(batch, i)
+		r := world.Record{Offset: base + delta}
+		if size, i = varint(batch, i); size > int64(at-i) {
+			return nil, false
+		} else if size >= 0 {
+			r.Key, i = batch[i:i+int(size):i+int(size)], i+int(size)
+		}
+		if size, i = varint(batch, i); size > int64(at-i) || i > at {
+			return nil, false
+		} else if size >= 0 {
+			r.Value = batch[i : i+int(size) : i+int(size)]
+		}
+		if r.Offset >= from {
+			records = append(records, r)
+		}
+	}
+	return records, true
+}
+
+// varint reads a zigzag number at i, and returns the index after it. If the
+// data ends first, that is beyond the data.
+func varint(data []byte, i int) (int64, int) {
+	var u uint64
+	for shift := uint(0); i < len(data); shift += 7 {
+		b := data[i]
+		u, i = u|uint64(b&0x7f)<<(shift&63), i+1
+		if b < 0x80 {
+			return int64(u>>1) ^ -int64(u&1), i
+		}
+	}
+	return 0, i + 1
+}
+
+func decodeAny(f *world.Fetched, answer *kmsg.FetchResponseTopicPartition, isolation int8) error {
+	scratch := scratches.Get().(*scratch)
+	defer scratch.release()
+	opts := kgo.ProcessFetchPartitionOpts{Offset: f.Next, Topic: f.Topic, Partition: f.Index, Pools: scratch.pools}
+	if isolation != 0 {
+		opts.IsolationLevel = kgo.ReadCommitted()
+	}
+	decoded, next := kgo.ProcessFetchPartition(opts, answer, decompressor(), nil)
+	f.Records, f.Next = slices.Grow(f.Records, len(decoded.Records)), next
+	for _, record := range decoded.Records {
+		f.Records = append(f.Records, world.Record{Offset: record.Offset, Key: record.Key, Value: record.Value})
+	}
+	return decoded.Err
+}
+
+var decompressor = sync.OnceValue(func() kgo.Decompressor { return kgo.DefaultDecompressor() })
+
+// A scratch lends kgo the records that it decodes into, which are four times
+// the size of the ones that are kept.
+type scratch struct {
+	records []kgo.Record
+	pools   []kgo.Pool // itself
+}
+
+var scratches = sync.Pool{New: func() any {
+	s := new(scratch)
+	s.pools = []kgo.Pool{s}
+	return s
+}}
+
+func (s *scratch) GetRecords(n int) []kgo.Record {
+	used := len(s.records)
+	s.records = slices.Grow(s.records, n)[:used+n]
+	return s.records[used : used+n : used+n]
+}
+
+func (*scratch) PutRecords([]kgo.Record) {}
+
+func (s *scratch) release() {
+	clear(s.records)
+	s.records = s.records[:0]
+	scratches.Put(s)
+}

@@ -1,0 +1,75 @@
+package wire
+
+import (
+	"encoding/binary"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/twmb/franz-go/pkg/kmsg"
+	"pgregory.net/rapid"
+
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+// drawLog returns plain batches with their offsets filled in, as a broker would, and the log's end.
+func drawLog(t *rapid.T) (data []byte, end int64) {
+	field := rapid.Custom(func(t *rapid.T) []byte {
+		if size := rapid.SampledFrom([]int{-1, 0, 1, 63, 64, 100, 9000}).Draw(t, "size"); size >= 0 {
+			return append(make([]byte, size), rapid.SliceOfN(rapid.Byte(), 0, 2).Draw(t, "tail")...)
+		}
+		return nil
+	})
+	var batches Batches
+	for i := range rapid.IntRange(1, 20).Draw(t, "records") {
+		r := Record{Key: field.Draw(t, "key"), Value: field.Draw(t, "value"), UnixMilli: int64(i * i * i)}
+		if i%3 == 0 {
+			r.Headers = []kmsg.Header{{Key: "h", Value: r.Key}}
+		}
+		batches.Add(&r, nil, 0)
+	}
+	entries, _ := batches.Take(nil, 0)
+	for _, e := range entries {
+		binary.BigEndian.PutUint64(e.Records, uint64(end))
+		data, end = append(data, e.Records...), end+int64(binary.BigEndian.Uint32(e.Records[countAt:]))
+	}
+	return data, end
+}
+
+func TestDecodeAgreesWithKgo(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		data, end := drawLog(t)
+		data = data[:len(data)-rapid.IntRange(0, len(data)-1).Draw(t, "cut")]
+		from := rapid.Int64Range(0, end).Draw(t, "from")
+		got, want := world.Fetched{Next: from}, world.Fetched{Next: from}
+		if !decodePlain(&got, data) {
+			t.Fatal("plain batches were not taken for such")
+		}
+		if err := decodeAny(&want, &kmsg.FetchResponseTopicPartition{RecordBatches: data}, 0); err != nil {
+			t.Fatal(err)
+		}
+		whole := cmp.Comparer(func(a, b []byte) bool { return string(a) == string(b) && (a == nil) == (b == nil) })
+		if len(got.Records)+len(want.Records) == 0 {
+			whole = cmpopts.EquateEmpty()
+		}
+		if diff := cmp.Diff(want, got, whole); diff != "" {
+			t.Errorf("(-kgo +plain):\n%s", diff)
+		}
+	})
+}
+
+func TestDecodeRefusesDamage(t *testing.T) {
+	var batches Batches
+	batches.Add(&Record{Key: []byte("key"), Value: []byte("value")}, nil, 0)
+	entries, _ := batches.Take(nil, 0)
+	data := entries[0].Records
+	for i := checksumStart; i < len(data); i++ {
+		data[i] ^= 0x81
+		var f world.Fetched
+		if err := Decode(&f, &kmsg.FetchResponseTopicPartition{RecordBatches: data}, 0); len(f.Records) > 0 || err == nil && i != lastDeltaAt {
+			t.Errorf("with byte %d changed: %d records and the error %v", i, len(f.Records), err)
+		}
+		appendRecords(nil, data, 0, 0) // must not panic, whatever the checksum says
+		data[i] ^= 0x81
+	}
+}
