@@ -27,6 +27,7 @@ type Scheduler[L any] struct {
 	wall      bool
 	epoch     time.Time
 	offloaded int
+	idled     time.Duration
 	returned  chan *Task[L]
 }
 

@@ -149,10 +149,12 @@ func corrupt(r *run, f *fault) {
 
 func troubleBroker(r *run, f *fault) {
 	k := &r.kafka
+	defer k.holdRequests()()
 	k.advance()
 	r.faults.struck(f, "")
 	heal, err := k.cluster.Inject(f.Fault)
 	r.must(f.status.Fault, err)
+	k.collect()
 	k.notify()
 	if f.Do == spec.AddPartitions {
 		r.drain.troubleUntil(r.now() + r.program.Discovery)
@@ -164,6 +166,7 @@ func troubleBroker(r *run, f *fault) {
 	until := r.now() + cmp.Or(f.For, spec.DefaultDown)
 	r.drain.troubleUntil(until)
 	r.sched.At(until, func() {
+		defer k.holdRequests()()
 		k.advance()
 		r.must("healing "+f.status.Fault, heal())
 		r.record(history.Event{Kind: history.Heal, Name: string(f.Do), Detail: f.status.Fault})

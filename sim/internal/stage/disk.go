@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
@@ -25,6 +26,9 @@ type disks struct {
 	areas  []*directory // in order of first use
 	open   []*file
 	random *rand.Rand
+	// busy counts the operations under way. They run to their end even if their
+	// process dies, and what is left on the disk is known only then.
+	busy sync.WaitGroup
 }
 
 func (d *disks) area(area world.Area) *directory {
@@ -45,6 +49,7 @@ func (d *disks) area(area world.Area) *directory {
 
 // closeFiles does what the operating system does for a process that has ended.
 func (d *disks) closeFiles() (err error) {
+	d.busy.Wait()
 	for _, f := range d.open {
 		err = errors.Join(err, f.file.Close())
 	}
@@ -74,7 +79,7 @@ func (d *disks) wipe() {
 // corrupt damages the newest block, or the driver's log where blocks are not
 // logged, or the newest checkpoint.
 func (d *disks) corrupt(on spec.Part) bool {
-	if on == spec.OnWAL {
+	if d.busy.Wait(); on == spec.OnWAL {
 		return d.area(world.WALArea).disk.Corrupt() || d.area(world.BlockLogArea).disk.Corrupt()
 	}
 	return d.area(world.CheckpointArea).disk.Corrupt()
@@ -115,7 +120,11 @@ type directory struct {
 func (d *directory) io(operation func() error) (err error) {
 	s := d.run.sched
 	s.Check()
-	s.Offload(func() { err = operation() })
+	d.run.disks.busy.Add(1)
+	s.Offload(func() {
+		defer d.run.disks.busy.Done()
+		err = operation()
+	})
 	if s.Check(); !errors.Is(err, fs.ErrNotExist) {
 		d.run.must("using the disk", err)
 	}

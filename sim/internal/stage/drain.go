@@ -32,6 +32,10 @@ type drain struct {
 	changed time.Duration // the last output or new position
 	worked  time.Duration // the end of the last long spell of World.Busy
 
+	// On the wall clock: the last moment at which the consumer was seen to be
+	// active, and the scheduler's idle time when that was noticed.
+	active, idleThen time.Duration
+
 	// Progress is a record that was not output before, or a position that is
 	// higher than ever. Repeats are changes, but not progress.
 	progressed  bool
@@ -107,13 +111,20 @@ func (d *drain) watch() {
 	}
 	settled := max(d.calm, d.started, d.changed)
 	drainedAt := max(settled, d.worked) + p.Quiet
+	rested := !r.platform.WallClock || d.rested(max(settled, d.worked))
 	switch {
-	case now >= drainedAt && r.life != nil && !r.life.busy():
+	case now >= drainedAt && r.life != nil && !r.life.busy() && rested:
 		r.end(history.Drained)
 	case now >= settled+p.Quiet+30*p.Interval+patience:
-		r.end(history.Stuck)
+		if rested {
+			r.end(history.Stuck)
+		} else {
+			r.end(history.Capped)
+		}
 	case now >= limit || r.sched.Turns() > maxTurns || len(r.history.Events) > maxEvents || r.history.Usage.CheckpointBytes > maxCheckpointBytes:
 		r.end(history.Capped)
+	case r.platform.WallClock:
+		r.sched.At(min(now+p.Interval/7, limit), d.watch) // out of step with the ticks
 	default:
 		if drainedAt <= now {
 			// Out of step with the ticks, at each of which a consumer may be briefly busy.
@@ -121,4 +132,14 @@ func (d *drain) watch() {
 		}
 		r.sched.At(min(drainedAt, now+100*p.Interval, limit), d.watch)
 	}
+}
+
+// rested reports whether the quiet period has passed in idle time alone. Time
+// that went to a slow broker, disk or machine says nothing about the consumer.
+func (d *drain) rested(active time.Duration) bool {
+	s := d.run.sched
+	if active = min(active, s.Now()); active != d.active {
+		d.active, d.idleThen = active, s.Idle()
+	}
+	return s.Idle()-d.idleThen >= d.run.program.Quiet && s.AtRest()
 }

@@ -2,6 +2,7 @@ package stage
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -31,17 +32,27 @@ type kafka struct {
 	client  Client
 	changes int // to the cluster, by faults and their healing
 	changed *sched.Signal[taskState]
+	crossing
 }
 
 func (k *kafka) connect() (err error) {
-	if k.cluster, k.client, err = k.run.platform.Connect(k.run.record); err == nil {
-		k.run.history.Streams = k.cluster.Streams()
+	if k.cluster, k.client, err = k.run.platform.Connect(k.post); err != nil {
+		return err
 	}
-	return err
+	k.run.history.Streams = k.cluster.Streams()
+	if err := k.send(0); err != nil { // before the clock starts
+		return fmt.Errorf("producing: %w", err)
+	}
+	k.collect()
+	return nil
 }
 
-// advance sends the traffic that is due. It is held back until someone looks.
-func (k *kafka) advance() { k.run.must("producing", k.cluster.Advance(k.run.now())) }
+// advance sends the traffic that is due, without giving way. On the virtual
+// clock it is held back until someone looks.
+func (k *kafka) advance() {
+	k.run.must("producing", k.send(k.run.now()))
+	k.collect()
+}
 
 func (k *kafka) notify() {
 	k.changes++
@@ -55,7 +66,11 @@ func (k *kafka) awaitChange(until time.Duration) {
 
 // request makes one attempt. Its only error is world.ErrUnavailable.
 func (k *kafka) request(attempt func() error) (err error) {
-	k.run.sched.Offload(func() { err = attempt() })
+	if k.run.platform.WallClock {
+		err = k.offload(attempt)
+	} else {
+		err = attempt()
+	}
 	if !errors.Is(err, world.ErrUnavailable) {
 		k.run.must("talking to Kafka", err)
 	}
@@ -66,7 +81,7 @@ func (k *kafka) request(attempt func() error) (err error) {
 func look[T any](k *kafka, deadline time.Duration, read func() (T, error)) (result T, err error) {
 	for {
 		k.run.sched.Check()
-		k.advance()
+		k.keepUp()
 		err = k.request(func() (err error) {
 			result, err = read()
 			return err
@@ -95,6 +110,9 @@ func (k *kafka) Configured() []world.Partition {
 func (k *kafka) lookUp(read func([]world.Partition) ([]world.Position, error), partitions []world.Partition) ([]world.Position, error) {
 	if len(partitions) == 0 {
 		return nil, nil
+	}
+	if k.run.platform.WallClock { // a record that is due at a tick belongs to its batch
+		k.sendDue()
 	}
 	return look(k, k.run.now()+apiTimeout, func() ([]world.Position, error) { return read(partitions) })
 }
@@ -141,9 +159,12 @@ func pollGrain(partitions int) time.Duration {
 }
 
 func (k *kafka) awaitRecords(from []world.Position, deadline time.Duration) bool {
+	if k.run.sched.Check(); k.run.platform.WallClock {
+		return k.awaitFeed(from, deadline)
+	}
 	grain := pollGrain(len(from))
 	var partitions []world.Partition
-	for k.run.sched.Check(); ; {
+	for {
 		if k.advance(); k.client.Readable(from) {
 			return true
 		}
@@ -181,15 +202,17 @@ func (k *kafka) Commit(positions []world.Position) error {
 	return r.steps.do(spec.StepCommit, commitParts, func() error {
 		actor, sent := r.actor(), slices.Clone(positions)
 		apply := func() error {
-			err := k.request(func() error { return k.client.Commit(sent) })
-			if err == nil {
-				r.record(history.Event{Kind: history.Commit, Name: history.Kafka, Actor: actor, Positions: sent})
-			}
-			return err
+			return k.request(func() error {
+				err := k.client.Commit(sent)
+				if err == nil {
+					k.post(history.Event{Kind: history.Commit, Name: history.Kafka, Actor: actor, Positions: sent})
+				}
+				return err
+			})
 		}
 		if delay := r.faults.delay(commitParts); delay > 0 {
 			// It is on its way: it lands even if its sender dies, or after a newer one.
-			r.sched.At(r.now()+delay, func() { _ = r.faults.attempt(commitParts, apply) })
+			r.sched.At(r.now()+delay, func() { r.aside(func() { _ = r.faults.attempt(commitParts, apply) }) })
 			return nil
 		}
 		return r.faults.attempt(commitParts, apply)

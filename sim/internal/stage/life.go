@@ -70,7 +70,7 @@ func (l *life) Record(e history.Event) {
 		e.Actor = l.actor()
 	}
 	if e.Kind == history.Resume { // it is judged against the true log end
-		l.kafka.advance()
+		l.kafka.keepUp()
 	}
 	l.record(e)
 }

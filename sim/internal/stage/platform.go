@@ -18,6 +18,8 @@ type Platform struct {
 	Connect func(record func(history.Event)) (Cluster, Client, error)
 	// Disk returns an area's directory, empty. It is called once per area.
 	Disk func(area world.Area) (Disk, error)
+	// Observe, if set, sees each event as it is recorded, with the scheduler's idle time so far.
+	Observe func(e *history.Event, idle time.Duration)
 }
 
 // A Cluster is Kafka from the harness's side. See cluster.Cluster.

@@ -28,6 +28,7 @@ type run struct {
 
 	life  *life // nil while the driver is down
 	lives int   // of any process
+	ended bool
 
 	kafka  kafka
 	group  group
@@ -62,6 +63,9 @@ func Run(ctx context.Context, s *spec.Scenario, p *world.Program, platform Platf
 	r.kafka.changed, r.sink.disturbed = r.sched.NewSignal(), r.sched.NewSignal()
 
 	r.declareStart()
+	if platform.WallClock {
+		r.aside(r.kafka.feed)
+	}
 	r.faults.arm()
 	r.sched.At(0, r.start)
 	r.drain.begin()
@@ -101,6 +105,7 @@ func (r *run) end(how string) {
 	r.faults.close()
 	r.history.Usage.Requests = r.kafka.client.Requests()
 	r.record(history.Event{Kind: history.End, Name: how})
+	r.ended = true
 	r.sched.Stop(nil)
 }
 
@@ -125,6 +130,9 @@ func (r *run) now() time.Duration {
 // record adds an event. Where the order matters, output that is under way is
 // recorded first, as far as it has got.
 func (r *run) record(e history.Event) {
+	if r.ended { // a request was still under way
+		return
+	}
 	switch e.Kind {
 	case history.Commit:
 		r.sink.settle()
@@ -136,6 +144,9 @@ func (r *run) record(e history.Event) {
 	}
 	e.At = r.now()
 	r.history.Add(e)
+	if observe := r.platform.Observe; observe != nil && r.sched != nil {
+		observe(&r.history.Events[len(r.history.Events)-1], r.sched.Idle())
+	}
 }
 
 func (r *run) hasPlace(name string) bool {
