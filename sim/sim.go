@@ -36,6 +36,9 @@ type Options struct {
 	Store store.Server
 	// World is the virtual one when nil.
 	World world.Runner
+	// AtOnce has Run start all consumers together, for a World in which they
+	// mostly wait. Otherwise there is one at a time for each core.
+	AtOnce bool
 }
 
 // A Report holds each consumer's result in one scenario.
@@ -83,7 +86,9 @@ func Run(ctx context.Context, s *spec.Scenario, offered []world.Consumer, option
 	}
 	report := &Report{Scenario: s.Name, About: s.About, Seed: s.Seed, Results: make([]Result, len(subjects))}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	if !options.AtOnce {
+		group.SetLimit(runtime.GOMAXPROCS(0))
+	}
 	for i, subject := range subjects {
 		run := func() error {
 			h, err := subject.record(ctx, s, false)

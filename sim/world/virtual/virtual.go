@@ -14,12 +14,11 @@ import (
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
-const (
-	group = "offsetlab"
-	// latency is the time of a sync or of a call between processes. Requests to
-	// Kafka, the sink and stores take none.
-	latency = time.Millisecond
-)
+const group = "offsetlab"
+
+// Latency is the time of a sync or of a call between processes. Requests to
+// Kafka, the sink and stores take none.
+const Latency = time.Millisecond
 
 // Run plays a valid scenario to a program. It is a world.Runner.
 func Run(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions) (*history.History, error) {
@@ -30,7 +29,7 @@ func Run(ctx context.Context, s *spec.Scenario, p *world.Program, options world.
 		}
 	}()
 	return stage.Run(ctx, s, p, stage.Platform{
-		Latency: latency,
+		Latency: Latency,
 		Disk:    func(world.Area) (stage.Disk, error) { return NewDisk(), nil },
 		Connect: func(record func(history.Event)) (_ stage.Cluster, _ stage.Client, err error) {
 			if kafka, err = cluster.New(s, cluster.Options{Record: record, Group: group}); err != nil {

@@ -1,0 +1,123 @@
+package link
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/wire"
+	"github.com/offsetlab/offsetlab/sim/world"
+)
+
+// Kafka's max.partition.fetch.bytes and fetch.max.bytes.
+const (
+	partitionBytes = 1 << 20
+	answerBytes    = 50 << 20
+)
+
+var errNothing = errors.New("a fetch returned nothing although records were produced")
+
+// Readable reports, without a request, whether Fetch would advance or fail.
+func (l *Link) Readable(from []history.Position) bool { return l.config.Readable(from) }
+
+// Fetch reads up to 1 MB from each position, however few records are wanted.
+// It returns, in order, the partitions that advanced or are out of range.
+// Trouble with some partitions is an error only when there is nothing else to return.
+func (l *Link) Fetch(from []history.Position, _ int) (fetched []world.Fetched, err error) {
+	client, err := l.borrowFetcher()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { l.fetchers <- client }()
+	err = l.Try(func(ctx context.Context) error {
+		var starts []history.Position
+		fetched = nil
+		for i, p := range from {
+			if l.Readable(from[i : i+1]) {
+				starts, fetched = append(starts, p), append(fetched, world.Fetched{Partition: p.Partition, Next: p.Offset})
+			}
+		}
+		err := l.AtLeaders(ctx, len(starts), func(i int) history.Partition { return starts[i].Partition }, func(node int32, indexes []int) error {
+			return l.fetchAt(ctx, client.Broker(int(node)), fetched, indexes)
+		})
+		all := fetched
+		fetched = fetched[:0]
+		for i, f := range all {
+			if f.Next != starts[i].Offset || f.Err != nil {
+				fetched = append(fetched, f)
+			}
+		}
+		if _, final := errors.AsType[Final](err); final || len(fetched) == 0 {
+			return cmp.Or(err, errNothing)
+		} else if err != nil {
+			l.setLeaders(nil)
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return fetched, nil
+}
+
+func (l *Link) borrowFetcher() (*kgo.Client, error) {
+	select {
+	case client := <-l.fetchers:
+		return client, nil
+	default:
+	}
+	if l.made.Load() < maxFetchers && l.made.Add(1) <= maxFetchers {
+		return kgo.NewClient(l.config.Options...)
+	}
+	return <-l.fetchers, nil
+}
+
+// fetchAt moves on the reads at indexes, which one broker leads.
+func (l *Link) fetchAt(ctx context.Context, broker *kgo.Broker, reads []world.Fetched, indexes []int) (failed error) {
+	req := kmsg.NewPtrFetchRequest()
+	req.ReplicaID, req.MaxBytes, req.IsolationLevel = -1, answerBytes, l.isolation()
+	for n, i := range indexes {
+		r := &reads[i]
+		if n == 0 || reads[indexes[n-1]].Topic != r.Topic {
+			req.Topics = append(req.Topics, kmsg.FetchRequestTopic{Topic: l.Topic(r.Topic)})
+		}
+		t, p := &req.Topics[len(req.Topics)-1], kmsg.NewFetchRequestTopicPartition()
+		p.Partition, p.FetchOffset, p.PartitionMaxBytes = r.Index, r.Next, partitionBytes
+		t.Partitions = append(t.Partitions, p)
+	}
+	resp, err := req.RequestWith(ctx, broker)
+	if err != nil {
+		return err
+	}
+	for _, t := range resp.Topics {
+		for j := range t.Partitions {
+			answer := &t.Partitions[j]
+			p := l.partition(t.Topic, answer.Partition)
+			n := slices.IndexFunc(indexes, func(i int) bool { return reads[i].Partition == p })
+			if n < 0 {
+				return Final{errors.New("the broker answered for a partition that was not asked for")}
+			}
+			r := &reads[indexes[n]]
+			switch err := kerr.ErrorForCode(answer.ErrorCode); {
+			case errors.Is(err, kerr.OffsetOutOfRange):
+				r.Err = world.ErrOutOfRange
+			case err != nil:
+				failed = fmt.Errorf("fetching %v: %w", p, err)
+			case len(answer.RecordBatches) == 0 && len(indexes) == 1: // compaction took all that is left
+				r.Next = max(r.Next, wire.End(answer, l.isolation()))
+			default:
+				if err := wire.Decode(r, answer, l.isolation()); err != nil {
+					return Final{fmt.Errorf("reading %v: %w", p, err)}
+				}
+			}
+		}
+	}
+	return cmp.Or(failed, kerr.ErrorForCode(resp.ErrorCode))
+}
