@@ -13,7 +13,7 @@ import (
 
 func newRun() *cobra.Command {
 	var flags simFlags
-	var allSettings, timeline bool
+	var allSettings, timeline, events bool
 	cmd := &cobra.Command{
 		Use:   "run SCENARIO",
 		Short: "Run one scenario, with the cause of each loss and duplicate",
@@ -39,6 +39,8 @@ func newRun() *cobra.Command {
 				text := func(w io.Writer) error { return report.Run(w, r, allSettings) }
 				if timeline {
 					text = func(w io.Writer) error { return report.Timeline(w, r) }
+				} else if events {
+					text = func(w io.Writer) error { return report.Events(w, r) }
 				}
 				if err := flags.write(cmd, r, text); err != nil {
 					return err
@@ -50,7 +52,8 @@ func newRun() *cobra.Command {
 	flags.register(cmd)
 	cmd.Flags().BoolVar(&allSettings, "settings", false, "list every effective setting, presets and defaults too")
 	cmd.Flags().BoolVar(&timeline, "timeline", false, "draw each consumer's run instead of the tables")
-	cmd.MarkFlagsMutuallyExclusive("timeline", "json")
-	cmd.MarkFlagsMutuallyExclusive("timeline", "settings")
+	cmd.Flags().BoolVar(&events, "events", false, "list everything that happened instead of the tables")
+	cmd.MarkFlagsMutuallyExclusive("timeline", "events", "json")
+	cmd.MarkFlagsMutuallyExclusive("timeline", "events", "settings")
 	return cmd
 }
