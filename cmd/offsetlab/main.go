@@ -61,6 +61,7 @@ run was inconclusive; 2 for bad input or a failed set-up.`,
 		newCompare(),
 		newRun(),
 		newExplore(),
+		newServe(),
 		newList(),
 	)
 	return root

@@ -34,7 +34,7 @@ type Standing struct {
 	// Next is the first record that a restart would read from Kafka.
 	Next history.ID
 	// InMemory, InWAL and InSink count records. InWAL counts only those that a
-	// restart would recover.
+	// restart would recover, and that are not yet in the sink.
 	InMemory, InWAL, InSink int64
 	// Exposed counts the owed records below Next that are in neither the sink
 	// nor the WAL. Those that are still so at the end are lost.
@@ -142,7 +142,8 @@ func (f *Follower) Standing(stream int) Standing {
 		memory = r.aborted.sift(memory, false)
 	}
 	s.InMemory = r.excused.sift(memory, false).Len()
-	s.InWAL, s.InSink = r.retained.sift(set{all}, true).Len(), r.output.seen.sift(set{all}, true).Len()
+	s.InWAL = r.output.seen.sift(r.retained.sift(set{all}, true), false).Len()
+	s.InSink = r.output.seen.sift(set{all}, true).Len()
 	s.Exposed = r.retained.sift(r.settled.sift(set{{From: all.From, Until: s.Next}}, false), false).Len()
 	s.Uncommitted = r.output.seen.sift(set{{From: s.Next, Until: all.Until}}, true).Len()
 	return s

@@ -51,6 +51,12 @@ func (k Key) answersTo(written string) bool {
 	return same(k.Name) || slices.ContainsFunc(k.Aliases, same)
 }
 
+// SameKey reports whether two names are those of one setting.
+func SameKey(keys []Key, a, b string) bool {
+	key, declared := findKey(keys, a)
+	return a == b || declared && key.answersTo(b)
+}
+
 func findKey(keys []Key, written string) (Key, bool) {
 	for _, k := range keys {
 		if k.answersTo(written) {

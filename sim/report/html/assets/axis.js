@@ -12,7 +12,7 @@ export function ticks(end) {
   const magnitude = 10 ** Math.floor(Math.log10(Math.max(end / 10, 1)));
   const step = magnitude * ([1, 2, 5].find((n) => n * magnitude * 10 >= end) ?? 10);
   const labels = [];
-  for (let at = 0; at <= end; at += step) labels.push(place(el("span", "", clock(at)), at / end));
+  for (let at = 0; at <= 0.96 * end; at += step) labels.push(place(el("span", "", clock(at)), at / end));
   return el("div", { class: "ticks", "aria-hidden": "true" }, ...labels);
 }
 

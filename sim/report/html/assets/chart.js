@@ -10,7 +10,7 @@ export function chartLegend(result) {
   /** @type {[string, string][]} */
   const stored = (result.places ?? []).map((name, i) => [`line-stored line-stored-${i}`, `committed to ${placeName(name)}`]);
   return legend([["line-end", "log end"], ["line-read", "read"], ["line-output", "output"], ...stored,
-    ["gap", "passed, but not safe"], ["fate-lost", "lost"]]);
+    ["gap", "passed, but not safe"], ["fate-lost band", "lost"]]);
 }
 
 /**
@@ -43,7 +43,7 @@ export function chartRow(result, partition, index, end) {
   const bands = lost.map((s) => {
     const from = changes.find((c) => c.next >= s.until)?.x ?? last;
     const high = Math.max(s.end / top, s.offset / top + 0.02);
-    return area("fate-lost", [[from, s.offset / top], [from, high], [last, high], [last, s.offset / top]]);
+    return area("fate-lost band", [[from, s.offset / top], [from, high], [last, high], [last, s.offset / top]]);
   });
 
   return el("div", "track chart",

@@ -17,21 +17,32 @@ function cell(run, index, result, named) {
     named && el("b", "", result.consumer), outcome(result), el("small", "muted", kinds.join(", ")), result.unmet && el("small", "unmet", "not as expected"));
 }
 
+/**
+ * @param {Run} run
+ * @param {number} index
+ */
+function link(run, index) {
+  return el("a", { href: `#run=${index}`, title: run.about ?? "" }, run.scenario);
+}
+
 /** @param {Run[]} runs */
 function matrix(runs) {
   const all = runs.flatMap((run) => run.results.map((result) => result.consumer));
   const names = [...new Set(all)];
   // A consumer that few scenarios have would leave its column mostly empty.
   const columns = names.filter((name) => names.length <= 8 || 3 * all.filter((n) => n === name).length >= runs.length);
-  const others = columns.length < names.length;
   const rows = runs.map((run, index) => [
-    el("a", { href: `#run=${index}`, title: run.about ?? "" }, run.scenario),
+    link(run, index),
     ...columns.map((name) => run.results.filter((r) => r.consumer === name).map((r) => cell(run, index, r, false))[0]),
-    ...others ? [el("div", "bar", ...run.results.filter((r) => !columns.includes(r.consumer)).map((r) => cell(run, index, r, true)))] : [],
-  ]);
+  ]).filter((row) => row.slice(1).some(Boolean));
+  const others = runs.map((run, index) => [
+    link(run, index),
+    el("div", "bar", ...run.results.filter((r) => !columns.includes(r.consumer)).map((r) => cell(run, index, r, true))),
+  ]).filter(([, cells]) => cells.hasChildNodes());
   return el("div", "",
     heading({ scenario: "Which consumer loses or repeats records?", about: "Counts are records, and small print says what was at some time wrong with a stored offset. Open a cell to see why." }),
-    el("section", "card matrix", table(["scenario", ...columns, ...others ? ["others"] : []], rows)));
+    rows.length > 0 && el("section", "card matrix", table(["scenario", ...columns], rows)),
+    others.length > 0 && el("section", "card matrix others", table(["scenario", "consumers of its own"], others)));
 }
 
 /**

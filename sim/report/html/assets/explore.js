@@ -90,7 +90,7 @@ function explored(result, index, end) {
  */
 export function showExploration(main, exploration) {
   const { results } = exploration;
-  const end = results.flatMap((r) => r.points ?? []).reduce((latest, point) => Math.max(latest, point.at / nanosPerMilli), 1);
+  const end = 1.01 * results.flatMap((r) => r.points ?? []).reduce((latest, point) => Math.max(latest, point.at / nanosPerMilli), 1);
   fill(main, heading(exploration, el("p", "muted", "Each consumer was run again and again, with a fault at a different step. A guarantee is what no trial contradicted.")),
     results.length > 1 && el("section", "card", table(["consumer", "guarantee seen", "evidence"], results.map((r, i) =>
       [el("a", { href: `#consumer-${i}` }, r.consumer), guaranteeBadge(r.guarantee), r.evidence + (r.conditions ? `; worse under ${plural(r.conditions.length, "condition")}` : "")]))),

@@ -16,6 +16,15 @@ export function lifeBars(lane, end) {
 }
 
 /**
+ * What lies under a lane's bars, until the run's end.
+ * @param {Result} result
+ * @param {number} end
+ */
+export function ground(result, end) {
+  return place(el("i", "ground"), 0, result.end / end);
+}
+
+/**
  * @param {Result} result
  * @param {number} end
  */
@@ -27,6 +36,6 @@ export function laneRows(result, end) {
     const note = lane.note ?? (lane.role === "place" ? "offsets" : "");
     return el("div", `track lane lane-${lane.role}`,
       el("span", "label", lane.role === "place" ? placeName(lane.name) : lane.name, " ", el("small", "muted", note)),
-      el("div", "plot", ...lifeBars(lane, end), lines("marks", steps.map(({ at }) => [[at / end, 0.3], [at / end, 0.7]])), ...faultLines(result, end), ...exits));
+      el("div", "plot", ground(result, end), ...lifeBars(lane, end), lines("marks", steps.map(({ at }) => [[at / end, 0.3], [at / end, 0.7]])), ...faultLines(result, end), ...exits));
   });
 }

@@ -33,7 +33,7 @@ export function moment({ steps = [], partitions = [], places = [], lanes }, inde
     el("section", "volatile", el("h4", "", "In memory ", el("small", "muted", "dies with the process")),
       fact("not yet output", plural(inMemory, "record")), fact("read up to", offsets((s) => s.read))),
     el("section", "durable", el("h4", "", "Durable ", el("small", "muted", "survives a crash")),
-      lanes.some((lane) => lane.name === "WAL") && fact("WAL, recoverable", plural(inWAL, "record")),
+      lanes.some((lane) => lane.name === "WAL") && fact("WAL, not yet output", plural(inWAL, "record")),
       fact("sink", plural(inSink, "record")),
       ...places.map((name, i) => fact(placeName(name) ?? name, offsets((s) => s.stored[i])))),
     el("section", "", el("h4", "", "A restart from here would"),

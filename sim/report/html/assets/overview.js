@@ -3,7 +3,7 @@
 import { faultLines } from "./axis.js";
 import { button, el } from "./dom.js";
 import { area, lines, stairs } from "./draw.js";
-import { lifeBars } from "./lanes.js";
+import { ground, lifeBars } from "./lanes.js";
 import { longestStrip, strip } from "./strip.js";
 import { legend, outcome, plural } from "./words.js";
 
@@ -14,7 +14,7 @@ const risks = [
 ];
 
 export function riskLegend() {
-  return legend([...risks.map(({ name, text }) => /** @type {[string, string]} */ ([name, text])), ["down", "process down"]]);
+  return legend([...risks.map(({ name, text }) => /** @type {[string, string]} */ ([name, text])), ["struck", "fault"], ["down", "down"]]);
 }
 
 /**
@@ -34,12 +34,13 @@ function riskPlot(result, { end, peak }) {
     /** @type {Point[]} A square root keeps a few records visible beside many. */
     const changes = (result.steps ?? []).flatMap(({ at, totals }) => totals ? [[at / end, Math.sqrt(totals[total] / peak)]] : []);
     if (!changes.some(([, y]) => y > 0)) return [];
-    /** @type {Point[]} */
-    const outline = [...stairs([[0, 0], ...changes], result.end / end)[0], [result.end / end, 0]].map(([x, y]) => [x, 0.5 + direction * y / 2]);
-    return [area(name, outline), lines(`edge-${name}`, [outline])];
+    /** @type {Point[][]} */
+    const outlines = stairs(changes.map(([x, y]) => [x, y || -1]), result.end / end).map((piece) =>
+      [[piece[0][0], 0], ...piece, [piece[piece.length - 1][0], 0]].map(([x, y]) => [x, 0.5 + direction * y / 2]));
+    return [area(name, outlines.flat()), lines(`edge-${name}`, outlines)];
   });
   const lives = result.lanes.filter((lane) => lane.role === "main").flatMap((lane) => lifeBars(lane, end));
-  return el("div", { class: "plot", role: "img", "aria-label": `Records at risk over time in ${result.consumer}` }, ...shapes, ...lives, ...faultLines(result, end));
+  return el("div", { class: "plot", role: "img", "aria-label": `Records at risk over time in ${result.consumer}` }, ground(result, end), ...shapes, ...lives, ...faultLines(result, end));
 }
 
 /** @param {Result} result */
@@ -55,12 +56,13 @@ function reason({ causes, causeCount, notes, verdict, counts }) {
  * @param {(chosen?: Chosen) => void} onOpen
  */
 export function overviewRow(result, scale, onOpen) {
-  const why = (result.unmet ? "Not as expected. " : "") + reason(result);
+  const why = reason(result);
+  const mechanism = result.verdict !== "inconclusive" && result.causes?.[0].mechanism.replaceAll("-", " ").replace(/\bwal\b/, "WAL");
   const row = el("div", { class: "row", "data-consumer": result.consumer },
     button("who", () => onOpen(), el("b", "", result.consumer), outcome(result)),
     riskPlot(result, scale),
     el("div", "strips", ...(result.partitions ?? []).map((p, partition) => strip(p, longestStrip(result), (record) => onOpen({ partition, record })))),
-    el("p", { class: result.causes || result.unmet ? "why" : "why muted", title: why }, why));
+    el("p", { class: "why", title: why }, result.unmet && el("b", "unmet", "Not as expected. "), mechanism && el("b", "", `${mechanism}: `), why));
   row.querySelector(".plot")?.addEventListener("click", () => onOpen());
   return row;
 }

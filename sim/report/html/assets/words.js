@@ -2,9 +2,9 @@
 
 import { el } from "./dom.js";
 
-/** @type {Record<Fate, string>} */
+/** @type {Record<Fate, string>} The style sheet draws the mark of a duplicate: two sheets. */
 const fateMarks = {
-  lost: "✕", phantom: "+", stalled: "‖", expired: "∅", duplicated: "2×", skipped: "»", delivered: "✓", "not-owed": "–",
+  lost: "✕", phantom: "+", stalled: "…", expired: "∅", duplicated: "", skipped: "»", delivered: "✓", "not-owed": "–",
 };
 
 /** The fates, the worst first. */
