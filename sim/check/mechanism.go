@@ -16,8 +16,10 @@ const (
 	WALBeforeCheckpoint = "wal-before-checkpoint" // the restart came before the first checkpoint, and so read no WAL
 	WALNoCheckpoint     = "wal-no-checkpoint"     // the checkpoints were gone, so the restart read no WAL
 	WALNeverRead        = "wal-never-read"        // no restart of this consumer reads its WAL
+	WALNotDurable       = "wal-not-durable"       // the WAL acknowledged them, but they did not outlive the process
 	WALDamaged          = "wal-damaged"           // a fault took them out of what a restart recovers
 	WALDiscarded        = "wal-discarded"         // they left the WAL with no fault to blame
+	PositionOnePast     = "position-one-past"     // the position is one more than the next to read
 	StalePosition       = "stale-position"        // a position outlived its topic
 	OutputNotKept       = "output-not-kept"       // they were output, yet the sink does not hold them
 )

@@ -30,7 +30,11 @@ type move struct {
 type habit struct {
 	shortLead int // short writes less the others
 	lastShort bool
+	// past counts the writes that were one above the output, and notPast the others.
+	past, notPast int
 }
+
+func (h habit) onePast() bool { return h.past > 1 && h.notPast == 0 }
 
 func (h *habit) add(short bool) {
 	if h.lastShort = short; short {
@@ -74,7 +78,12 @@ func (r *replay) trackMove(p *partition, recreated bool) {
 	next := move{event: r.now, place: place, offset: offset, reached: r.reachedOffset(p)}
 	if place != none && r.h.Events[r.now].Kind == history.Commit {
 		next.oneShort = offset+1 == next.reached || offset+1 == p.blockEnd
-		p.slots[place].habit.add(next.oneShort)
+		habit := &p.slots[place].habit
+		if habit.add(next.oneShort); next.reached != none && offset == next.reached+1 {
+			habit.past++
+		} else if offset > 0 {
+			habit.notPast++
+		}
 	}
 	if p.moves == nil {
 		p.moves = make([]move, 0, 16)

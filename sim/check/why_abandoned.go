@@ -30,6 +30,10 @@ func (l *loss) givenUp() (story, bool) {
 			return story{}, false
 		}
 	}
+	// A block that had already left the WAL is missing for that reason.
+	if _, gone := l.leftWAL(); l.event(l.abandon).Name == history.BlockMissing && gone != none && gone < l.abandon {
+		return story{}, false
+	}
 	told := l.abandoned(l.abandon)
 	if told.mechanism != NotPrinted {
 		tell := told.tell

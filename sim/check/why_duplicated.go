@@ -18,6 +18,10 @@ func (q *inquiry) duplicated() story {
 	d := &repeat{inquiry: q, p: q.p, first: q.ask(firstOutput), second: q.ask(secondOutput)}
 	timed := d.second != none
 	block, again := q.ask(firstBlock), q.ask(secondBlock)
+	// A driver that died while it logged a block recorded none, and only a look at the WAL shows it.
+	if seen := q.ask(firstRetain); seen != none && seen < block && d.wentBack(seen, block) {
+		block, again = seen, block
+	}
 	if again != none && (!timed || again < d.second) {
 		if timed && d.first < again && d.wentBack(d.first, again) {
 			return d.restarted()
@@ -90,7 +94,11 @@ func (d *repeat) outlived(block, again int) bool {
 // receivedTwice is for records that were stored again before their first
 // block was output.
 func (d *repeat) receivedTwice(block, again int) story {
-	if !d.wentBack(block, again) {
+	since := block
+	if fetch := d.ask(firstFetch); fetch != none && d.event(block).Kind == history.Retained { // the look follows the exit
+		since = min(fetch, block)
+	}
+	if !d.wentBack(since, again) {
 		if told, ok := d.inFlight(again); ok {
 			return told
 		}
@@ -102,7 +110,7 @@ func (d *repeat) receivedTwice(block, again int) story {
 		return told
 	}
 	events := []int{d.back.event, block, d.exit, again}
-	if d.event(block).Name == history.InWAL {
+	if e := d.event(block); e.Name == history.InWAL || e.Kind == history.Retained {
 		return story{WALAndRedelivery, d.back.event, events, func(v voice) string {
 			return v.theyWere + " in the WAL, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
 				", so " + v.theyWere + " output from the WAL and again from Kafka"
@@ -131,12 +139,14 @@ func (d *repeat) inFlight(before int) (story, bool) {
 }
 
 // followed is the move whose position the Resume took, or nil.
-func (d *repeat) followed() *move {
-	if d.back.move == none {
+func (d *repeat) followed() *move { return d.followedBy(d.p, d.back) }
+
+func (q *inquiry) followedBy(p *partition, to *resume) *move {
+	if to.move == none {
 		return nil
 	}
-	m, source := &d.p.moves[d.back.move], d.event(d.back.event).Name
-	if m.place == none || m.offset != d.back.offset || source == history.FromEarliest || source == history.FromLatest {
+	m, source := &p.moves[to.move], q.event(to.event).Name
+	if m.place == none || m.offset != to.offset || source == history.FromEarliest || source == history.FromLatest {
 		return nil
 	}
 	return m

@@ -20,8 +20,12 @@ func (q *inquiry) lost() story {
 	}
 	if l.jumpAt != none {
 		l.jump = &q.p.resumes[l.jumpAt]
+		// A position that expired and was written again had passed them all along.
+		if m := q.followedBy(l.p, l.jump); m != nil && l.passEvent() > l.jump.event {
+			l.pass = m
+		}
 	}
-	for _, try := range []func() (story, bool){q.notKept, l.walDamaged, l.givenUp, l.walUnread, l.stale, l.jumped, l.committed} {
+	for _, try := range []func() (story, bool){q.notKept, l.walDamaged, l.givenUp, l.walUnread, l.stale, l.onePast, l.jumped, l.committed} {
 		if told, ok := try(); ok {
 			return told
 		}
@@ -75,7 +79,7 @@ func (l *loss) sealed() string {
 
 // stale is for records that a position from before a Recreate stepped over.
 func (l *loss) stale() (story, bool) {
-	if l.run.era == 0 || l.fetch != none {
+	if l.run.era == 0 {
 		return story{}, false
 	}
 	recreate := l.p.eras[l.run.era-1].event
@@ -87,7 +91,7 @@ func (l *loss) stale() (story, bool) {
 			return "the topic was recreated " + v.when + " and began again at 0, but " + l.placeName(l.pass.place) +
 				" still held offset " + number(l.pass.offset)
 		}}, true
-	case l.pass != nil && l.fetchesListed && l.belowOldOutput():
+	case l.pass != nil && l.fetchesListed && l.fetch == none && l.carriedOn(recreate):
 		return story{StalePosition, recreate, []int{recreate, l.pass.event}, func(v voice) string {
 			return "the topic was recreated " + v.when + " and began again at 0, but the consumer carried on from its old offset" + l.sealed()
 		}}, true
@@ -95,16 +99,25 @@ func (l *loss) stale() (story, bool) {
 	return story{}, false
 }
 
-// belowOldOutput reports whether the records lie below the offset that
-// output had reached in the old topic, with no Resume since.
-func (l *loss) belowOldOutput() bool {
-	recreate := l.p.eras[l.run.era-1].event
+// carriedOn reports whether the position passed the records with no Resume since a Recreate.
+func (l *loss) carriedOn(recreate int) bool {
 	i := l.p.resumeBefore(l.pass.event)
-	if i != none && l.p.resumes[i].event > recreate {
-		return false
+	return i == none || l.p.resumes[i].event < recreate
+}
+
+// onePast is for a record that a restart stepped over, because positions are one too high as a rule.
+func (l *loss) onePast() (story, bool) {
+	if l.jump == nil || l.fetch != none {
+		return story{}, false
 	}
-	old := l.p.removalBefore(recreate + 1)
-	return old != nil && l.below(l.p.bound(l.run.era, old.reached))
+	m := l.followedBy(l.p, l.jump)
+	if m == nil || !l.p.slots[m.place].habit.onePast() || l.below(l.p.bound(l.run.era, m.offset-1)) {
+		return story{}, false
+	}
+	exit := l.exits.last(m.event, l.jump.event)
+	return story{PositionOnePast, l.jump.event, []int{m.event, exit, l.jump.event}, func(voice) string {
+		return l.held(*m) + ", which is one more than the next to read; " + l.resumed(exit, l.jump, "")
+	}}, true
 }
 
 // jumped is for records that a Resume passed before any stored position did.
@@ -169,6 +182,11 @@ func (l *loss) committed() (story, bool) {
 			since = min(since, l.fetch)
 		}
 		exit = l.interruption(writer, since, before)
+		if exit == none && l.ask(firstBlock) != none { // a block outlives a rebalance, so a later exit took it
+			if exit = l.interruption(writer, since, l.never); exit != none {
+				before = l.never
+			}
+		}
 	}
 	passed := func() string { return l.held(*l.pass) + l.outputAt(l.pass.reached) }
 	switch {

@@ -8,6 +8,9 @@ func (d *repeat) sameBlock() story {
 	if exit == none {
 		return d.retried()
 	}
+	if d.ask(firstRetain) == none && d.wentBack(d.first, d.second) { // no block outlived the driver
+		return d.restarted()
+	}
 	return story{CheckpointRerun, exit, []int{d.first, exit, d.second}, func(v voice) string {
 		return v.theyWere + " output " + v.when + "; " + d.exited(exit) + ", and the restart recovered " + v.them + " and ran the batch again"
 	}}

@@ -59,6 +59,10 @@ func (l *loss) walUnread() (story, bool) {
 		return story{WALDiscarded, gone, []int{gone, there, l.passEvent()}, func(v voice) string {
 			return v.theyWere + " in the WAL and had not been output, but by " + l.at(gone) + " a restart would no longer recover " + v.them + l.sealed()
 		}}, true
+	case exit != none && l.looks.first(exit, l.never) != none: // only a WAL that restarts read is looked at
+		return story{WALNotDurable, exit, events, func(v voice) string {
+			return v.theyWere + " written to the WAL, but " + l.exited(exit) + " and a restart could not find " + v.them + " there" + l.sealed()
+		}}, true
 	case exit != none && !l.everRetained:
 		return story{WALNeverRead, exit, events, func(v voice) string {
 			return v.theyWere + " in the WAL when " + l.exited(exit) + ", but no restart reads it" + l.sealed()
