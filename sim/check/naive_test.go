@@ -173,7 +173,7 @@ func (n *naive) consume(i int, e history.Event) {
 	case history.Resume:
 		for _, at := range e.Positions {
 			log := n.logs[at.Partition]
-			if !log.resumedSinceStart {
+			if !log.resumedSinceStart && at.Offset <= log.end {
 				log.began, log.resumedSinceStart = at.Offset, true
 			}
 			if at.Offset <= log.end {

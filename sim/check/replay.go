@@ -48,7 +48,7 @@ type partition struct {
 	start, end int64 // of the log
 	slots      []slot
 	// began is where the latest start began, and landed is the latest
-	// Resume that was not beyond the end.
+	// Resume. One beyond the end is refused by the broker, and counts for neither.
 	began, landed int64
 	beganInStart  int
 	// reached follows the highest record that was output.
@@ -260,7 +260,7 @@ func (r *replay) resume(e *history.Event) {
 	place := r.place(e.Name)
 	for _, at := range e.Positions {
 		p := r.state(at.Partition)
-		if p.beganInStart != r.starts {
+		if p.beganInStart != r.starts && at.Offset <= p.end {
 			p.began, p.beganInStart = at.Offset, r.starts
 		}
 		if at.Offset <= p.end {
