@@ -40,6 +40,11 @@ func TestCausesWhereFaultsOverlap(t *testing.T) {
 			"direct-auto", "{records: 1, at: 1s}", "{do: fail, on: fetch, times: 4}, {do: expire-offsets, at: 37s}", check.JobFailed,
 			"orders/0 0 lost: the job that held it failed at 5s (fetch: injected error) and was not run again; Kafka held offset 1 from 5s",
 		},
+		{
+			"direct-auto", "{records: 1, at: 1s}",
+			"{do: fail, on: fetch, times: 4}, {do: expire-offsets, at: 36s}, {do: recreate-topic, at: 37s}", check.JobFailed,
+			"orders/0 0 of the old topic lost: the job that held it failed at 5s (fetch: injected error) and was not run again; Kafka held offset 1 from 5s",
+		},
 	} {
 		t.Run(test.consumer+" "+test.faults, func(t *testing.T) {
 			s, err := spec.Parse("overlap.yaml", fmt.Appendf(nil, "topics: {orders: 1}\ntraffic: [%s]\nfaults: [%s]", test.traffic, test.faults))

@@ -43,6 +43,7 @@ type landmarks struct {
 	damages, addedPartitions    index
 	checkpoints, noCheckpoints  index
 	taskFailures, receiverStops index
+	lastFailures                index          // of jobs, since the last output or start
 	firstAbandon                map[string]int // by Detail
 	everRetained, fetchesListed bool
 }
@@ -53,8 +54,10 @@ func findLandmarks(h *history.History) *landmarks {
 		switch e := &h.Events[i]; e.Kind {
 		case history.Start:
 			if e.Actor == history.Driver {
-				m.driverStarts = append(m.driverStarts, i)
+				m.driverStarts, m.lastFailures = append(m.driverStarts, i), nil
 			}
+		case history.Output:
+			m.lastFailures = nil
 		case history.Exit:
 			m.addExit(i, e)
 		case history.Assign:
@@ -84,6 +87,8 @@ func findLandmarks(h *history.History) *landmarks {
 				m.noCheckpoints = append(m.noCheckpoints, i)
 			case noteReceiverStopped:
 				m.receiverStops = append(m.receiverStops, i)
+			case history.JobFailed:
+				m.lastFailures = append(m.lastFailures, i)
 			case noteTaskFailed:
 				m.taskFailures = append(m.taskFailures, i)
 			}

@@ -108,11 +108,3 @@ func (r *replay) trackResume(p *partition, offset int64) {
 func (t *trail) resumeBefore(event int) int {
 	return sort.Search(len(t.resumes), func(i int) bool { return t.resumes[i].event >= event }) - 1
 }
-
-// removalBefore finds the last removal before an event, or nil.
-func (t *trail) removalBefore(event int) *removal {
-	if i := sort.Search(len(t.removals), func(i int) bool { return t.removals[i].event >= event }); i > 0 {
-		return &t.removals[i-1]
-	}
-	return nil
-}

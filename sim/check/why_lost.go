@@ -20,8 +20,8 @@ func (q *inquiry) lost() story {
 	}
 	if l.jumpAt != none {
 		l.jump = &q.p.resumes[l.jumpAt]
-		// A position that expired and was written again had passed them all along.
-		if m := q.followedBy(l.p, l.jump); m != nil && l.passEvent() > l.jump.event {
+		// The position that it followed had passed them, even if that expired later.
+		if m := q.followedBy(l.p, l.jump); m != nil && (l.pass == nil || l.pass.event > l.jump.event) {
 			l.pass = m
 		}
 	}

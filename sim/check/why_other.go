@@ -60,6 +60,11 @@ func (q *inquiry) wentQuiet(fetch int, position func() string) story {
 		}}
 	case offset > q.p.end:
 		return story{PositionBeyondEnd, none, []int{q.end}, func(voice) string { return position() }}
+	case len(q.lastFailures) > 1: // it ignores failures, and so never exits
+		failure := q.lastFailures[len(q.lastFailures)-1]
+		return story{CrashLoop, none, []int{failure, q.end}, func(voice) string {
+			return "its batches kept failing, last at " + q.at(failure) + aside(q.event(failure).Detail) + "; " + position()
+		}}
 	case fetch != none:
 		return story{ReadNotOutput, none, []int{fetch, q.end}, func(v voice) string {
 			return v.theyWere + " fetched " + v.when + ", but the consumer went quiet without writing " + v.them + "; " + position()
