@@ -48,8 +48,9 @@ type Options struct {
 	// producer and Clients bypass it.
 	Wrap func(node int32, conn net.Conn) net.Conn
 	// Payload replaces each record's value, and its key unless that is nil. The
-	// partition is chosen before. It cannot be combined with poison records.
-	Payload func(id history.ID) (key, value []byte, headers []kmsg.Header)
+	// partition is chosen before. plain is the value that it would have had, with
+	// its mark and padding, and lasts until the next call.
+	Payload func(id history.ID, plain []byte) (key, value []byte, headers []kmsg.Header)
 }
 
 // A Cluster is safe for concurrent use.

@@ -142,7 +142,7 @@ func TestRecreatedTopicRestartsOffsetsButNotIDs(t *testing.T) {
 // The example is that of Spark's KafkaRDDSuite.
 func TestCompactKeepsTheLastOfEachKey(t *testing.T) {
 	values := strings.Fields("a1 a2 b1 c1 c2 b2 b3")
-	payload := func(id history.ID) (key, value []byte, headers []kmsg.Header) {
+	payload := func(id history.ID, _ []byte) (key, value []byte, headers []kmsg.Header) {
 		return []byte(values[id.Seq()][:1]), []byte(values[id.Seq()]), nil
 	}
 	for _, step := range []int{1, 2, 8} {

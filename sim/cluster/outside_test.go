@@ -121,7 +121,7 @@ func TestGroupOverLoopback(t *testing.T) {
 			wrapped.Add(1)
 			return conn
 		},
-		Payload: func(history.ID) (key, value []byte, headers []kmsg.Header) {
+		Payload: func(history.ID, []byte) (key, value []byte, headers []kmsg.Header) {
 			return []byte("k"), []byte("v"), []kmsg.Header{{Key: "h", Value: []byte("x")}}
 		},
 	})

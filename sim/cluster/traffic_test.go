@@ -5,8 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kmsg"
-
 	"github.com/offsetlab/offsetlab/sim/cluster"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
@@ -111,14 +109,12 @@ func TestOpenTransactionHoldsBackCommittedReaders(t *testing.T) {
 }
 
 func TestNewRefusesBadScenarios(t *testing.T) {
-	payload := func(history.ID) (key, value []byte, headers []kmsg.Header) { return nil, nil, nil }
 	for want, s := range map[string]*spec.Scenario{
 		"at least one partition":  orders(0),
 		"never has a partition 2": orders(2, spec.Traffic{Partition: new(2), Records: 1}),
-		"poison":                  orders(1, spec.Traffic{Records: 1, Poison: new(0)}),
 		`no topic "order"`:        {Topics: map[string]int{"orders": 1}, Traffic: []spec.Traffic{{Topic: "order"}}},
 	} {
-		if _, err := cluster.New(s, cluster.Options{Payload: payload}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := cluster.New(s, cluster.Options{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q", err, want)
 		}
 	}

@@ -79,7 +79,7 @@ const (
 	// Readback: the sink finally holds exactly IDs, a repeated id once per
 	// copy. Where present it overrides the Output events for the counts.
 	Readback Kind = "readback"
-	// End: the run is over. Name is Drained, CrashLoop, Stuck or Capped.
+	// End: the run is over. Name is Drained, Delivered, CrashLoop, Stuck or Capped.
 	End Kind = "end"
 )
 
@@ -105,6 +105,7 @@ const (
 	BlockMissing = "block-missing" // every copy of a block is gone or unreadable
 	NeverBatched = "never-batched" // stored blocks were left out of every batch
 
+	Delivered = "delivered"  // every owed record was out; the last commit was not awaited
 	Drained   = "drained"    // nothing changed for the quiet period
 	CrashLoop = "crash-loop" // the consumer kept failing without progress
 	Stuck     = "stuck"      // the consumer kept waiting without progress

@@ -75,7 +75,7 @@ func (a Action) Syntax() (fields []string, required string, on []Part) {
 
 // Steps lists the steps that can trigger a fault, besides named points.
 func Steps() []Step {
-	return []Step{StepFetch, StepWAL, StepBlock, StepPlan, StepOutput, StepCheckpoint, StepCommit, StepJoin, AnyStep}
+	return []Step{StepFetch, StepWAL, StepBlock, StepPlan, StepOutput, StepCheckpoint, StepCommit, StepJoin, StepEarlyCommit, AnyStep}
 }
 
 func (k kind) takes(field string) bool { return slices.Contains(k.fields, field) }

@@ -82,6 +82,8 @@ const (
 	StepCheckpoint Step = "checkpoint" // a checkpoint or an offset log entry
 	StepCommit     Step = "commit"     // a position, when it is sent
 	StepJoin       Step = "join"       // joining the group
+	// StepEarlyCommit is a commit by a user's consumer that passes a record not yet output.
+	StepEarlyCommit Step = "early-commit"
 	// AnyStep counts every operation on the world, those above and their parts.
 	AnyStep Step = "step"
 	// PointPrefix starts the name of a crash point in a user's own code.

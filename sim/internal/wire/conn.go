@@ -21,6 +21,8 @@ type Send func(node int32, req kmsg.Request, resp kmsg.Response) error
 // A Conn sends requests over one connection. It is not safe for concurrent use.
 type Conn struct {
 	io.ReadWriteCloser
+	// Formatter sets the client id. The zero value sends none.
+	Formatter kmsg.RequestFormatter
 
 	buf         []byte
 	correlation int32
@@ -41,8 +43,7 @@ func (c *Conn) Do(req kmsg.Request, resp kmsg.Response) error {
 
 func (c *Conn) write(req kmsg.Request) error {
 	c.correlation++
-	var anonymous kmsg.RequestFormatter
-	c.buf = anonymous.AppendRequest(c.buf[:0], req, c.correlation)
+	c.buf = c.Formatter.AppendRequest(c.buf[:0], req, c.correlation)
 	_, err := c.Write(c.buf)
 	return err
 }

@@ -7,7 +7,6 @@ package traffic
 import (
 	"bytes"
 	"container/heap"
-	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -24,7 +23,7 @@ type Options struct {
 	Send   wire.Send
 	Record func(history.Event)
 	// Payload, if set, replaces each record's value, and its key unless nil.
-	Payload func(history.ID) (key, value []byte, headers []kmsg.Header)
+	Payload func(id history.ID, plain []byte) (key, value []byte, headers []kmsg.Header)
 }
 
 // A Producer sends a scenario's traffic. It is not safe for concurrent use.
@@ -58,9 +57,6 @@ func New(s *spec.Scenario, opts Options) (*Producer, error) {
 	size := 0
 	for i, t := range s.Traffic {
 		src, err := newSource(t, i, s.Seed, topics)
-		if t.Poison != nil && opts.Payload != nil {
-			err = errors.New("a custom payload has no place for the poison mark")
-		}
 		if err != nil {
 			return nil, fmt.Errorf("traffic entry %d: %w", i+1, err)
 		}
@@ -151,16 +147,15 @@ func (p *Producer) add(s *source) error {
 }
 
 func (p *Producer) fill(r *wire.Record, s *source, id history.ID) {
+	r.Value = id.AppendToken(p.value[:0])[:s.Size]
+	r.Value[history.TokenSize] = history.SoundMark
+	if s.Poison != nil && *s.Poison == s.sent {
+		r.Value[history.TokenSize] = history.PoisonMark
+	}
 	if p.opts.Payload != nil {
 		var key []byte
-		if key, r.Value, r.Headers = p.opts.Payload(id); key != nil {
+		if key, r.Value, r.Headers = p.opts.Payload(id, r.Value); key != nil {
 			r.Key = key
-		}
-	} else {
-		r.Value = id.AppendToken(p.value[:0])[:s.Size]
-		r.Value[history.TokenSize] = history.SoundMark
-		if s.Poison != nil && *s.Poison == s.sent {
-			r.Value[history.TokenSize] = history.PoisonMark
 		}
 	}
 	if r.Key == nil && s.topic.Compacted {
