@@ -175,7 +175,8 @@ func (l *loss) committed() (story, bool) {
 	// A built-in consumer reports what it gives up, so whatever else it left
 	// unwritten was still in hand at its exit. Another consumer may have dropped
 	// the records long before, and did if it went on to output later ones.
-	interrupted := before != l.never && !l.below(l.p.bound(l.run.era, l.jump.reached))
+	// That is, unless it was killed at the commit: its workers may still have had them.
+	interrupted := before != l.never && (!l.below(l.p.bound(l.run.era, l.jump.reached)) || l.killedAt(l.pass.event))
 	if writer == history.Driver || interrupted {
 		since := l.pass.event
 		if l.fetch != none {
@@ -210,4 +211,13 @@ func (l *loss) committed() (story, bool) {
 		}
 		return v.theyWere + " never output, and the position moved past " + v.them + ": " + passed()
 	}}, true
+}
+
+// killedAt reports whether a kill of an event's actor is the very next event.
+func (l *loss) killedAt(event int) bool {
+	if event+1 == l.never {
+		return false
+	}
+	next := l.event(event + 1)
+	return next.Kind == history.Fault && next.Name == "kill" && next.Actor == l.event(event).Actor
 }

@@ -3,6 +3,7 @@ package explore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"iter"
 	"runtime"
 	"time"
@@ -39,6 +40,9 @@ func (s *Session) Run(ctx context.Context, t Trial) (*history.History, check.Out
 	return j.history, j.outcome, nil
 }
 
+// ErrLeftOut is the error with which a Subject declines one of the trials of Try.
+var ErrLeftOut = errors.New("the trial was left out")
+
 // Try executes trials side by side, and counts those that the deadline leaves out.
 func (s *Session) Try(ctx context.Context, trials iter.Seq[Trial]) error {
 	return inOrder(ctx, cmp.Or(s.Workers, runtime.GOMAXPROCS(0)), trials,
@@ -46,7 +50,11 @@ func (s *Session) Try(ctx context.Context, trials iter.Seq[Trial]) error {
 			if s.late() {
 				return nil, nil
 			}
-			return s.Subject.judge(ctx, t, false)
+			j, err := s.Subject.judge(ctx, t, false)
+			if errors.Is(err, ErrLeftOut) {
+				return nil, nil
+			}
+			return j, err
 		},
 		func(j *judged) {
 			if j == nil {

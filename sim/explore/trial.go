@@ -91,10 +91,24 @@ func (s *Subject) judge(ctx context.Context, t Trial, steps bool) (*judged, erro
 	if err != nil {
 		return nil, fmt.Errorf("running %s with %v: %w", s.Name, t, err)
 	}
+	return judgeHistory(t, h), nil
+}
+
+func judgeHistory(t Trial, h *history.History) *judged {
 	faultless := *h
 	faultless.Faults = nil
 	fired := slices.ContainsFunc(h.Faults, func(f history.FaultStatus) bool { return f.State == history.Fired })
-	return &judged{t, h, check.Judge(&faultless), fired}, nil
+	return &judged{t, h, check.Judge(&faultless), fired}
+}
+
+// Breaches returns the causes of the harm in one trial that a promise forbids.
+func Breaches(h *history.History, promise Guarantee) (causes []check.Cause) {
+	for _, c := range judgeHistory(Trial{}, h).causes {
+		if promise.Forbids(c.Harm) {
+			causes = append(causes, *c)
+		}
+	}
+	return causes
 }
 
 // A causeKey tells distinct causes apart.

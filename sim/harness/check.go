@@ -1,0 +1,243 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/check"
+	"github.com/offsetlab/offsetlab/sim/explore"
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
+)
+
+// Check runs a fault-free control, and then the standard suite or the
+// scenario. An error, such as a SetupError, is never a verdict.
+func Check(ctx context.Context, opts Options) (*Result, error) {
+	if err := opts.complete(); err != nil {
+		return nil, err
+	}
+	c := &checker{opts: &opts, suite: suite{opts: &opts}, played: map[string]*played{}, confirmed: map[string]bool{}}
+	c.session.Subject = explore.Subject{Name: opts.Name, Run: c.run}
+	if opts.Output.Upsert {
+		c.session.Subject.Config = spec.Config{"sink": "upsert"}
+	}
+	err := c.check(ctx)
+	if defect, found := errors.AsType[*DefectError](err); found {
+		return nil, defect
+	}
+	if err != nil {
+		return nil, c.cause(ctx, err)
+	}
+	return c.result(), nil
+}
+
+// A DefectError is a panic or a hang in the consumer's own code.
+type DefectError struct{ Trial, Problem string }
+
+func (e *DefectError) Error() string { return "in the trial " + e.Trial + ", " + e.Problem }
+
+type checker struct {
+	opts    *Options
+	suite   suite
+	session explore.Session
+	habits  *habits
+	trials  atomic.Int64
+	// alone is shared by trials, and held by one that must not be disturbed.
+	alone sync.RWMutex
+
+	mu        sync.Mutex
+	plans     []plan
+	played    map[string]*played // by the name of the plan
+	confirmed map[string]bool    // mechanisms of stalls
+	broken    bool
+	failure   error
+}
+
+// played is a trial that has ended.
+type played struct {
+	*trial
+	took time.Duration
+}
+
+// cause strips what the session adds to a trial's error.
+func (c *checker) cause(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if c.failure != nil {
+		return c.failure
+	}
+	return err
+}
+
+func (c *checker) check(ctx context.Context) error {
+	control := c.suite.control()
+	if err := control.scenario.Validate(); err != nil {
+		return err
+	}
+	if err := c.try(ctx, control); err != nil || c.broken {
+		return err
+	}
+	c.habits = learn(c.played[control.name].trial)
+	c.suite.habits, c.session.Workers = c.habits, c.workers()
+	if c.opts.Scenario == nil {
+		return c.tryChosen(ctx, c.suite.standard())
+	}
+	base := plan{name: "scenario", scenario: c.opts.Scenario}
+	if err := c.try(ctx, base); err != nil || c.broken || c.opts.Only == base.name {
+		return err
+	}
+	return c.tryChosen(ctx, c.suite.onTop(base.scenario, c.played[base.name].faults.counts))
+}
+
+func (c *checker) tryChosen(ctx context.Context, plans []plan) error {
+	if c.opts.Only == "" {
+		return c.try(ctx, plans...)
+	}
+	names := []string{"control"}
+	for _, p := range plans {
+		if names = append(names, p.name); p.name == c.opts.Only {
+			return c.try(ctx, p)
+		}
+	}
+	if c.opts.Only == names[0] {
+		return nil
+	}
+	return fmt.Errorf("there is no trial %q; %s", c.opts.Only, spec.Suggest(c.opts.Only, names))
+}
+
+// workers runs all trials side by side where that is safe, since they mostly wait.
+func (c *checker) workers() int {
+	const all, heavyStartup = 64, 700 * time.Millisecond
+	switch {
+	case c.opts.Parallel > 0:
+		return c.opts.Parallel
+	case c.opts.sharesState():
+		return 1
+	case c.opts.Virtual != nil:
+		return runtime.GOMAXPROCS(0)
+	case c.opts.Command != nil && c.habits.startup > heavyStartup:
+		return 3 * runtime.GOMAXPROCS(0)
+	}
+	return all
+}
+
+// sharesState reports whether trials may meet in a database or a file.
+func (o *Options) sharesState() bool {
+	return o.Output.ReadBack != nil || o.SetUp != nil || len(o.SinkProxies) > 0 || o.Output.File != "" && !PerTrial(o.Output.File)
+}
+
+// PerTrial reports whether a text has a placeholder that differs between trials.
+func PerTrial(text string) bool {
+	return strings.Contains(text, "{dir}") || strings.Contains(text, "{trial}")
+}
+
+func (c *checker) try(ctx context.Context, plans ...plan) error {
+	c.plans = append(c.plans, plans...)
+	return c.session.Try(ctx, func(yield func(explore.Trial) bool) {
+		for _, p := range plans {
+			base := *p.scenario
+			if base.Name = p.name; p.unfit == "" && !yield(explore.Trial{Base: &base, Fault: p.kind, Where: p.where}) {
+				return
+			}
+		}
+	})
+}
+
+// run is the session's way to play a scenario. It leaves a trial out once the
+// promise is broken, if trials have to queue for real time.
+func (c *checker) run(ctx context.Context, s *spec.Scenario, _ bool) (*history.History, error) {
+	c.mu.Lock()
+	needless := c.broken && c.opts.Virtual == nil
+	c.mu.Unlock()
+	if needless {
+		return nil, explore.ErrLeftOut
+	}
+	c.alone.RLock()
+	p, err := c.play(ctx, s, c.opts.Drain)
+	c.alone.RUnlock()
+	if err == nil {
+		p, err = c.confirm(ctx, s, p)
+	}
+
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err != nil {
+		if c.failure == nil {
+			c.failure = err
+		}
+		return nil, err
+	}
+	c.played[s.Name], c.broken = p, c.broken || len(p.breaches()) > 0
+	if c.opts.Progress != nil {
+		c.opts.Progress(len(c.played), len(slices.DeleteFunc(slices.Clone(c.plans), func(p plan) bool { return p.unfit != "" })))
+	}
+	return p.history, nil
+}
+
+// confirm plays a trial that stalled again, alone and with a longer wait. Lost
+// and repeated records are facts, but a stall may be the machine's fault.
+func (c *checker) confirm(ctx context.Context, s *spec.Scenario, first *played) (*played, error) {
+	breaches := first.breaches()
+	if len(breaches) == 0 || c.opts.Virtual != nil || slices.ContainsFunc(breaches, func(c check.Cause) bool { return c.Harm != "stalled" }) {
+		return first, nil
+	}
+	c.alone.Lock()
+	defer c.alone.Unlock()
+	if c.confirmed[breaches[0].Mechanism] {
+		return first, nil
+	}
+	second, err := c.play(ctx, s, 2*c.opts.Drain)
+	if err != nil {
+		return nil, err
+	}
+	for _, cause := range second.breaches() {
+		c.confirmed[cause.Mechanism] = true
+	}
+	if len(second.breaches()) == 0 {
+		second.notes = append(second.notes, fmt.Sprintf("the trial %s stalled once, and passed alone with twice the wait (%s)", s.Name, breaches[0].Text))
+	}
+	return second, nil
+}
+
+func (c *checker) play(ctx context.Context, s *spec.Scenario, drain time.Duration) (*played, error) {
+	t := &trial{Trial: Trial{Number: int(c.trials.Add(1))}, ctx: ctx, opts: c.opts, scenario: s, habits: c.habits, drain: drain, alive: func() {}}
+	if c.habits != nil {
+		t.drain = max(drain, 2*c.habits.pace.Round(time.Second))
+	}
+	began := time.Now()
+	var err error
+	if c.opts.Virtual == nil {
+		err = t.play()
+	} else if err = ctx.Err(); err == nil {
+		t.ctx = context.Background() // a channel from outside would stop the virtual clock
+		if broke := c.opts.Virtual(func(alive func()) {
+			t.alive = alive
+			err = t.play()
+		}); broke != nil {
+			return nil, broke
+		}
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.defect != "" {
+		return nil, &DefectError{s.Name, t.defect}
+	}
+	if err == nil && c.habits == nil {
+		err = t.vet()
+	}
+	if err == nil {
+		t.judge()
+	}
+	return &played{t, time.Since(began)}, err
+}
+
+// breaches are the causes of harm that the promise forbids.
+func (p *played) breaches() []check.Cause { return explore.Breaches(p.history, p.opts.Promise) }

@@ -1,0 +1,224 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
+)
+
+// faults carries out the scenario's fault plan, and numbers the steps that trigger it.
+type faults struct {
+	*trial
+	all    []*fault
+	counts map[spec.Step]int
+	edges  int
+}
+
+type fault struct {
+	spec.Fault
+	status    *history.FaultStatus
+	triggered bool
+	// A fault on a part lasts until this fair time, and for so many more strikes.
+	until time.Duration
+	left  int
+	// A During fault whose output has begun fires after so many more records.
+	counting  bool
+	countdown int
+}
+
+func (f *fault) trigger() spec.Step { return cmp.Or(f.Before, f.After, f.During) }
+
+// describe is Fault.String for a consumer that has no driver.
+func describe(f spec.Fault) string {
+	return strings.Replace(f.String(), "the driver", "the consumer", 1)
+}
+
+func (fs *faults) arm() {
+	fs.counts = map[spec.Step]int{}
+	fs.history.Faults = make([]history.FaultStatus, len(fs.scenario.Faults))
+	for i, planned := range fs.scenario.Faults {
+		f := &fault{Fault: planned, status: &fs.history.Faults[i]}
+		*f.status = history.FaultStatus{Fault: describe(planned), State: history.Missed}
+		if why := fs.habits.lacks(planned); why != "" {
+			f.status.State, f.status.Why = history.NotApplicable, why
+			continue
+		}
+		if fs.all = append(fs.all, f); f.At != nil {
+			fs.clock.after(story, *f.At, func() { fs.fire(f, nil) })
+		} else if f.trigger() == "" {
+			fs.clock.after(story, 0, func() { fs.fire(f, nil) })
+		}
+	}
+}
+
+// pending reports whether a fault has yet to have its effect. A wait for an
+// early commit does not count: a sound consumer never makes one.
+func (fs *faults) pending() bool {
+	return slices.ContainsFunc(fs.all, func(f *fault) bool { return f.status.State == history.Missed && f.After != spec.StepEarlyCommit })
+}
+
+// inForce reports whether a lasting fault has yet to end.
+func (fs *faults) inForce() bool {
+	_, lasting := fs.clock.next(fair)
+	return lasting
+}
+
+// struck records that a fault had its effect.
+func (fs *faults) struck(f *fault, m *member) {
+	e := history.Event{Kind: history.Fault, Name: string(f.Do), Detail: f.status.Fault}
+	if m != nil {
+		e.Actor = m.name
+	}
+	if f.status.State != history.Fired {
+		fs.progress()
+	}
+	f.status.State, f.status.Why, fs.seen.fault = history.Fired, "", true
+	fs.record(e)
+}
+
+// healAfter ends a lasting fault.
+func (fs *faults) healAfter(f *fault, length time.Duration, undo func()) {
+	fs.clock.after(fair, length, func() {
+		undo()
+		fs.record(history.Event{Kind: history.Heal, Name: string(f.Do), Detail: f.status.Fault})
+		fs.progress()
+		fs.wake()
+	})
+}
+
+// close explains the faults whose trigger never came.
+func (fs *faults) close() {
+	for _, f := range fs.all {
+		switch step := f.trigger(); {
+		case f.triggered:
+		case step == spec.StepEarlyCommit:
+			f.status.State, f.status.Why = history.NotApplicable, "no commit passed a record that was not output"
+		case step == "":
+			f.status.Why = "the run ended first"
+		case fs.counts[step] >= max(f.Nth, 1):
+			f.status.Why = fmt.Sprintf("%s %d was cut short", step, max(f.Nth, 1))
+		default:
+			f.status.Why = fmt.Sprintf("there were only %d of the step %q", fs.counts[step], step)
+		}
+	}
+}
+
+// beginStep counts an operation and fires the faults before it, which may kill
+// or pause the process. end fires those after it.
+func (m *member) beginStep(name spec.Step, records int) (end func()) {
+	fs := &m.faults
+	if m.state >= dying || m.over {
+		return func() {}
+	}
+	fs.counts[name]++
+	fs.counts[spec.AnyStep]++
+	fs.edges++
+	nth, number, now := fs.counts[name], fs.counts[spec.AnyStep], time.Since(m.began)
+	m.history.Steps = append(m.history.Steps, history.Step{
+		At: now, Until: now, Opens: fs.edges, Name: string(name), Nth: nth, Actor: m.name, Records: records,
+	})
+	due := func(f *fault, trigger spec.Step) bool {
+		return !f.triggered && (trigger == name && max(f.Nth, 1) == nth || trigger == spec.AnyStep && max(f.Nth, 1) == number)
+	}
+	for _, f := range fs.all {
+		if due(f, f.Before) {
+			fs.fire(f, m)
+		} else if due(f, f.During) {
+			f.counting, f.countdown = true, f.Records
+		}
+	}
+	return func() {
+		if m.over {
+			return
+		}
+		fs.edges++
+		step := &m.history.Steps[number-1]
+		step.Until, step.Closes = time.Since(m.began), fs.edges
+		for _, f := range fs.all {
+			if due(f, f.After) {
+				fs.fire(f, m)
+			}
+		}
+	}
+}
+
+// portion fires the During faults that are due before the next of n records,
+// and returns how many of them may be written before another is. Records that
+// are indivisible go together.
+func (m *member) portion(n int, divisible bool) int {
+	for _, f := range m.faults.all {
+		switch {
+		case !f.counting || f.triggered:
+		case f.countdown <= 0 || !divisible && f.countdown < n:
+			m.faults.fire(f, m)
+		default:
+			n = min(n, f.countdown)
+		}
+	}
+	for _, f := range m.faults.all {
+		f.countdown -= n
+	}
+	return n
+}
+
+// strike uses up one strike of the first such fault that holds on a part.
+func (m *member) strike(do spec.Action, part spec.Part) *fault {
+	for _, f := range m.faults.all {
+		if f.Do == do && f.On == part && f.left > 0 && m.clock.now[fair] < f.until && !m.over {
+			f.left--
+			m.faults.struck(f, m)
+			return f
+		}
+	}
+	return nil
+}
+
+// afflict starts a fail, slow or lose-reply fault. It has fired only once an
+// operation has run into it.
+func (fs *faults) afflict(f *fault) {
+	f.until, f.left = math.MaxInt64, max(f.Times, 1)
+	f.status.Why = fmt.Sprintf("nothing used the %s while the fault held", f.On)
+	if f.For > 0 {
+		f.until, f.left = fs.clock.now[fair]+f.For, cmp.Or(f.Times, math.MaxInt)
+		fs.healAfter(f, f.For, func() {})
+	}
+}
+
+// attempt runs an operation under whichever faults hold on its part.
+func (m *member) attempt(ctx context.Context, part spec.Part, operation func() error) error {
+	if err := m.await(ctx, func() bool { return true }); err != nil {
+		return err
+	}
+	if f := m.strike(spec.Slow, part); f != nil {
+		until := f.until
+		if f.By > 0 || f.For == 0 {
+			delay := cmp.Or(f.By, spec.DefaultDelay)
+			until = m.clock.now[fair] + delay
+			m.faults.healAfter(f, delay, func() {})
+		}
+		if err := m.await(ctx, func() bool { return m.clock.now[fair] >= until }); err != nil {
+			return err
+		}
+	}
+	err := ErrRefused
+	if m.strike(spec.Fail, part) == nil {
+		unanswered := m.strike(spec.LoseReply, part) != nil
+		if err = operation(); err == nil && unanswered {
+			err = ErrUnanswered
+		}
+	}
+	// Failures in a row take time, or a retry loop with no backoff would stop a virtual clock.
+	if m.refusals++; err == nil {
+		m.refusals = 0
+	} else if m.refusals > 1 && m.state < dying {
+		m.unlocked(func() { time.Sleep(slowTick / 2) })
+	}
+	return err
+}

@@ -1,0 +1,120 @@
+package harness
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+)
+
+// A readBack follows a sink by listing what it holds: now and then, before each
+// commit and after each exit. Only the last listing decides the verdict.
+type readBack struct {
+	*sink
+	busy   sync.Mutex // taken before the trial's lock
+	copies map[history.ID]int
+	err    error // of the last listing
+	stop   func()
+}
+
+// watch starts the listings in the background.
+func (s *sink) watch() {
+	r := s.readBack
+	if r == nil {
+		return
+	}
+	ctx, cancel := context.WithCancel(s.ctx)
+	done := make(chan struct{})
+	r.stop = func() {
+		cancel()
+		<-done
+	}
+	go func() {
+		defer close(done)
+		for pause := slowTick; ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(pause):
+			}
+			r.refresh()
+			s.locked(func() { pause = min(slowTick+s.clock.quiet()/4, lull/2) })
+		}
+	}()
+}
+
+func (r *readBack) list() (ids []history.ID, err error) {
+	ctx, cancel := context.WithTimeout(r.ctx, r.drain)
+	defer cancel()
+	entries, err := r.opts.Output.ReadBack(ctx, r.Trial)
+	r.locked(func() {
+		for _, entry := range entries {
+			ids = append(ids, r.ids.inValue([]byte(entry))...)
+		}
+	})
+	return ids, err
+}
+
+// refresh records what is new in the sink. A listing may fail meanwhile: a
+// table may not exist yet, or be locked by a frozen process. It takes the lock.
+func (r *readBack) refresh() {
+	r.busy.Lock()
+	defer r.busy.Unlock()
+	idle := false
+	if r.locked(func() { idle = !r.seen.records || r.over }); idle {
+		return
+	}
+	ids, err := r.list()
+	r.locked(func() {
+		if r.err = err; err == nil {
+			r.absorb(ids)
+		}
+	})
+}
+
+func (r *readBack) absorb(ids []history.ID) {
+	copies := map[history.ID]int{}
+	for _, id := range ids {
+		copies[id]++
+	}
+	for _, id := range slices.Sorted(maps.Keys(copies)) {
+		for ; r.copies[id] < copies[id]; r.copies[id]++ {
+			r.author(id).observe([]history.ID{id})
+		}
+	}
+}
+
+// settle records what the sink holds in the end.
+func (s *sink) settle() {
+	r := s.readBack
+	if r == nil || s.closing {
+		return
+	}
+	s.closing = true
+	for _, m := range s.members { // nothing may write or commit behind the listing
+		m.process.kill()
+		m.fence()
+		m.state = gone
+	}
+	for slices.ContainsFunc(s.members, func(m *member) bool { return !m.returned && s.opts.Command != nil }) {
+		s.wait(nil, nil)
+	}
+	var ids []history.ID
+	var err error
+	s.unlocked(func() {
+		r.busy.Lock()
+		defer r.busy.Unlock()
+		ids, err = r.list()
+	})
+	if err != nil {
+		s.fail(fmt.Errorf("reading the sink back: %w", err))
+		return
+	}
+	r.absorb(ids)
+	slices.Sort(ids)
+	s.record(history.Event{Kind: history.Readback, IDs: spans(ids)})
+}

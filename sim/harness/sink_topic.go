@@ -1,0 +1,112 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"net"
+	"slices"
+	"sync"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/tap"
+)
+
+// An outputTopic is one that the consumer writes to, and the harness reads committed.
+type outputTopic struct {
+	name string
+	kind history.Kind // Output or Skip
+	next map[int32]int64
+}
+
+func (m *member) produce(c *tap.Conn, req *kmsg.ProduceRequest) kmsg.Response {
+	records, refusal := 0, req.ResponseKind().(*kmsg.ProduceResponse)
+	for _, t := range req.Topics {
+		refused := kmsg.ProduceResponseTopic{Topic: t.Topic, TopicID: t.TopicID}
+		for _, data := range t.Partitions {
+			switch p, ours := m.brokers.partition(t.Topic, t.TopicID, data.Partition); {
+			case ours:
+				m.fail(&SetupError{Problem: fmt.Sprintf("the consumer writes to %s, which it also reads; only the harness may write there", p.Topic)})
+				return nil
+			case p.Topic == m.opts.Output.Topic:
+				_, n := scanBatches(data.Records)
+				records += n
+			}
+			// Clients do not retry this error, so the consumer's own code meets it.
+			answer := kmsg.NewProduceResponseTopicPartition()
+			answer.Partition, answer.ErrorCode, answer.BaseOffset = data.Partition, kerr.InvalidRecord.Code, -1
+			refused.Partitions = append(refused.Partitions, answer)
+		}
+		refusal.Topics = append(refusal.Topics, refused)
+	}
+	var resp kmsg.Response
+	send := func(int, int) error {
+		if resp = c.Forward(req); resp == nil {
+			return net.ErrClosed
+		}
+		if req.TransactionID != nil {
+			m.transaction(*req.TransactionID)
+		}
+		m.sink.readTopics(m)
+		return nil
+	}
+	var err error
+	if records == 0 {
+		err = send(0, 0)
+	} else {
+		err = m.write(context.Background(), records, false, send)
+	}
+	switch {
+	case errors.Is(err, ErrRefused):
+		return refusal
+	case err != nil:
+		return nil
+	}
+	return resp
+}
+
+var decompressor = sync.OnceValue(func() kgo.Decompressor { return kgo.DefaultDecompressor() })
+
+// readTopics records what has become visible in the output topics, as the work of m.
+func (s *sink) readTopics(m *member) {
+	for _, topic := range s.topics {
+		if topic.next == nil {
+			topic.next = map[int32]int64{}
+		}
+		for _, info := range s.cluster.Fake().PartitionInfos(topic.name) {
+			if topic.next[info.Partition] < info.LastStableOffset {
+				m.took(topic.kind, s.readTopic(topic, info.Leader, info.Partition))
+			}
+		}
+	}
+}
+
+func (s *sink) readTopic(topic *outputTopic, leader, partition int32) (ids []history.ID) {
+	from := topic.next[partition]
+	resp, _ := s.brokers.ask(leader, &kmsg.FetchRequest{
+		Version: 4, ReplicaID: -1, MaxBytes: math.MaxInt32, IsolationLevel: 1,
+		Topics: []kmsg.FetchRequestTopic{{Topic: topic.name, Partitions: []kmsg.FetchRequestTopicPartition{
+			{Partition: partition, FetchOffset: from, PartitionMaxBytes: math.MaxInt32},
+		}}},
+	}).(*kmsg.FetchResponse)
+	if resp == nil || len(resp.Topics) == 0 {
+		return nil
+	}
+	opts := kgo.ProcessFetchPartitionOpts{Offset: from, IsolationLevel: kgo.ReadCommitted(), Topic: topic.name, Partition: partition}
+	read, next := kgo.ProcessFetchPartition(opts, &resp.Topics[0].Partitions[0], decompressor(), nil)
+	topic.next[partition] = next
+	for _, r := range read.Records {
+		found := slices.Concat(s.ids.inValue(r.Value), s.ids.find(r.Key, false))
+		for _, h := range r.Headers {
+			found = append(found, s.ids.find(h.Value, false)...)
+		}
+		slices.Sort(found)
+		ids = append(ids, slices.Compact(found)...)
+	}
+	return ids
+}

@@ -1,0 +1,261 @@
+package harness
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/offsetlab/offsetlab/sim/explore"
+	"github.com/offsetlab/offsetlab/sim/spec"
+)
+
+// A plan is one trial to run.
+type plan struct {
+	// name is fit for a file or a flag. kind and where name its window.
+	name, kind, where string
+	scenario          *spec.Scenario
+	// unfit says why the trial cannot be tried, if it cannot.
+	unfit string
+}
+
+// Kinds of trial besides those of package explore.
+const (
+	kindSlowSink    = "slow sink"
+	kindFailingSink = "failing sink"
+	kindCommit      = "commit trouble"
+	kindRebalance   = "rebalance"
+	kindZombie      = "zombie"
+	kindBrokers     = "broker trouble"
+	kindTraffic     = "unusual traffic"
+)
+
+const (
+	// burst is how many records each partition gets at the start.
+	burst = 6
+	// act parts the stages of a trial. The clock jumps over what is left of one
+	// when the consumer has caught up.
+	act = time.Minute
+	// slowCommit outlasts the deadlines that applications commonly put on a commit.
+	slowCommit = 3 * time.Second
+	// A stream outlasts a rebalance at the default heartbeat interval.
+	streamRecords, streamLength = 90, 6 * time.Second
+)
+
+// A suite builds the standard trials for one consumer.
+type suite struct {
+	opts   *Options
+	habits *habits
+	plans  []plan
+}
+
+// topics returns the consumer's topics with their partitions.
+func (s *suite) topics() map[string]int {
+	if s.opts.Scenario != nil {
+		return s.opts.Scenario.Topics
+	}
+	topics := map[string]int{}
+	for _, topic := range s.opts.Topics {
+		topics[topic] = s.opts.Partitions
+	}
+	return topics
+}
+
+// wave sends so many records to each partition.
+func (s *suite) wave(at time.Duration, records int) (traffic []spec.Traffic) {
+	for _, topic := range s.opts.Topics {
+		for partition := range s.topics()[topic] {
+			traffic = append(traffic, spec.Traffic{Topic: topic, Partition: &partition, Records: records, At: &at, Keys: 2 * burst})
+		}
+	}
+	return traffic
+}
+
+// stream sends records one by one.
+func (s *suite) stream(records int, over time.Duration) (traffic []spec.Traffic) {
+	for _, topic := range s.opts.Topics {
+		traffic = append(traffic, spec.Traffic{Topic: topic, Records: max(records/len(s.opts.Topics), 1), At: new(time.Duration), Over: over})
+	}
+	return traffic
+}
+
+func (s *suite) control() plan {
+	return plan{name: "control", scenario: &spec.Scenario{Name: "control", Topics: s.topics(), Traffic: s.wave(0, burst)}}
+}
+
+// add plans a trial. Each ends with two more records on every partition: a
+// later commit can then pass a record that was dropped, and when they are out,
+// so is whatever the consumer was going to repeat.
+func (s *suite) add(kind, name, where string, traffic []spec.Traffic, faults ...spec.Fault) *plan {
+	p := plan{name: name, kind: kind, where: where}
+	for _, f := range faults {
+		if why := s.habits.lacks(f); why == "" {
+			continue
+		} else if f != killIfEarly && p.unfit == "" {
+			p.unfit = why
+		}
+	}
+	faults = slices.DeleteFunc(faults, func(f spec.Fault) bool { return s.habits.lacks(f) != "" })
+	p.scenario = &spec.Scenario{Name: name, Topics: s.topics(), Traffic: slices.Concat(traffic, s.wave(3*act, 2)), Faults: faults}
+	s.plans = append(s.plans, p)
+	return &s.plans[len(s.plans)-1]
+}
+
+// killIfEarly strikes at the worst moment, if the consumer has one.
+var killIfEarly = spec.Fault{Do: spec.Kill, After: spec.StepEarlyCommit}
+
+func at(when time.Duration, f spec.Fault) spec.Fault {
+	f.At = &when
+	return f
+}
+
+// midBatch aims a fault at the middle of the first records of one partition.
+func midBatch(f spec.Fault) spec.Fault {
+	f.During, f.Records = spec.StepOutput, burst/2
+	return f
+}
+
+func (s *suite) standard() []plan {
+	s.kills()
+	s.restarts()
+	s.sinkTrouble()
+	s.commitTrouble()
+	s.rebalances()
+	s.oddities()
+	return s.plans
+}
+
+func (s *suite) kills() {
+	first := s.wave(0, burst)
+	s.add(explore.KindKill, "kill-early-commit", "after a commit that is ahead of the output", first, killIfEarly)
+	s.add(explore.KindKill, "kill-mid-batch", "during output", first, midBatch(spec.Fault{Do: spec.Kill}))
+	for _, step := range []spec.Step{spec.StepCommit, spec.StepOutput, spec.StepFetch, spec.StepJoin} {
+		s.add(explore.KindKill, "kill-after-"+string(step), "after "+string(step), first, spec.Fault{Do: spec.Kill, After: step})
+		s.add(explore.KindKill, "kill-before-"+string(step), "before "+string(step), first, spec.Fault{Do: spec.Kill, Before: step})
+	}
+	// The second wave meets a consumer that has a position, and a second batch.
+	again := slices.Concat(first, s.wave(act, burst))
+	s.add(explore.KindKill, "kill-mid-second-batch", "during output", again,
+		spec.Fault{Do: spec.Kill, During: spec.StepOutput, Records: burst*len(first) + burst/2})
+	s.add(explore.KindKill, "kill-after-second-commit", "after commit", again, spec.Fault{Do: spec.Kill, After: spec.StepCommit, Nth: 2})
+	for _, point := range s.habits.points() {
+		name := strings.TrimPrefix(string(point), spec.PointPrefix)
+		for _, nth := range slices.Compact([]int{1, (s.habits.steps[point] + 1) / 2}) {
+			s.add(explore.KindKill, fmt.Sprintf("kill-at-%s-%d", name, nth), "at the point "+name, first, spec.Fault{Do: spec.Kill, After: point, Nth: nth})
+		}
+	}
+}
+
+func (s *suite) restarts() {
+	first, whileDown := s.wave(0, burst), s.wave(act+spec.DefaultDown/2, 3)
+	stop, kill := spec.Fault{Do: spec.Stop}, spec.Fault{Do: spec.Kill}
+	s.add(explore.KindStop, "stop-idle", "when idle", first, at(act, stop))
+	s.add(explore.KindStop, "stop-mid-batch", "during output", first, midBatch(stop))
+	s.add(explore.KindStop, "stop-in-stream", "in a stream of records", s.stream(streamRecords/6, streamLength/6),
+		spec.Fault{Do: spec.Stop, After: spec.StepFetch, Nth: 2})
+	// The last partition has no record, and so no commit, until the consumer is down.
+	busy := first[:max(len(first)-1, 1)]
+	s.add(explore.KindStop, "stop-then-records", "before records arrive", slices.Concat(busy, whileDown), at(act, stop))
+	s.add(explore.KindKill, "kill-then-records", "before records arrive", slices.Concat(busy, whileDown), at(act, kill))
+}
+
+// holdAll blocks every write, from before the first.
+func holdAll(length time.Duration) spec.Fault {
+	return spec.Fault{Do: spec.Slow, On: spec.OnSink, Before: spec.StepFetch, For: length}
+}
+
+// brief is a hold that outlasts the consumer's output, but not its commit timer.
+func (s *suite) brief() time.Duration {
+	return (lull + s.habits.latency).Round(100 * time.Millisecond)
+}
+
+// gatedOnly marks a trial that needs to single out one write.
+func (s *suite) gatedOnly(p *plan) {
+	if !s.habits.gated {
+		p.unfit = s.habits.ungated()
+	}
+}
+
+func (s *suite) sinkTrouble() {
+	first, long := s.wave(0, burst), s.habits.patience()
+	slow := spec.Fault{Do: spec.Slow, On: spec.OnSink, By: long}
+	s.add(kindSlowSink, "hold-all-writes", "while every write is held", first, holdAll(long), killIfEarly)
+	s.gatedOnly(s.add(kindSlowSink, "hold-first-write", "while one write is held", first, slow, killIfEarly))
+	s.gatedOnly(s.add(kindSlowSink, "hold-one-write", "while one write is held", first, midBatch(slow), killIfEarly))
+	s.add(kindSlowSink, "stop-with-writes-held", "in a graceful stop", first, holdAll(s.brief()), at(lull/2, spec.Fault{Do: spec.Stop}), killIfEarly)
+
+	fail := spec.Fault{Do: spec.Fail, On: spec.OnSink}
+	s.add(kindFailingSink, "fail-first-write", "at the first write", first, fail)
+	s.add(kindFailingSink, "fail-one-write", "during output", first, midBatch(fail))
+	fail.For = 2 * lull
+	s.add(kindFailingSink, "sink-outage", "during output", first, midBatch(fail))
+	answers := 1
+	if len(s.opts.SinkProxies) > 0 { // a transaction takes several, and its last matters most
+		answers = min(4, s.habits.steps[spec.StepOutput])
+	}
+	for nth := 1; nth <= answers; nth++ {
+		s.add(kindFailingSink, fmt.Sprintf("lose-sink-answer-%d", nth), "after a write", first,
+			spec.Fault{Do: spec.LoseReply, On: spec.OnSink, Before: spec.StepOutput, Nth: nth})
+	}
+}
+
+func (s *suite) commitTrouble() {
+	first := s.wave(0, burst)
+	fail := spec.Fault{Do: spec.Fail, On: spec.OnCommit}
+	s.add(kindCommit, "fail-commit", "at a failed commit", first, fail)
+	s.add(kindCommit, "fail-commit-then-kill", "after a failed commit", first, fail, spec.Fault{Do: spec.Kill, Before: spec.StepCommit, Nth: 2})
+	s.add(kindCommit, "slow-commit", "at a slow commit", first, spec.Fault{Do: spec.Slow, On: spec.OnCommit, By: slowCommit})
+	s.add(kindCommit, "lose-commit-answer", "at an unanswered commit", first, spec.Fault{Do: spec.LoseReply, On: spec.OnCommit})
+}
+
+func (s *suite) rebalances() {
+	first := s.wave(0, burst)
+	grow := spec.Fault{Do: spec.Scale, To: 2, After: spec.StepFetch}
+	s.add(kindRebalance, "second-member-in-stream", "in a stream of records", s.stream(streamRecords, streamLength), grow)
+	s.add(kindRebalance, "second-member-writes-held", "while every write is held", first, holdAll(s.brief()), grow, killIfEarly)
+	s.gatedOnly(s.add(kindRebalance, "second-member-one-write-held", "while one write is held", first,
+		midBatch(spec.Fault{Do: spec.Slow, On: spec.OnSink, By: s.brief()}), grow))
+	s.add(kindRebalance, "member-comes-and-goes", "in a stream of records", s.stream(streamRecords, streamLength),
+		grow, at(streamLength*3/4, spec.Fault{Do: spec.Scale, To: 1}))
+	pause := spec.Fault{Do: spec.Pause, For: s.brief()}
+	s.add(kindZombie, "zombie-mid-batch", "during output", first, midBatch(pause))
+	pause.Before = spec.StepCommit
+	s.add(kindZombie, "zombie-before-commit", "before commit", first, pause)
+}
+
+func (s *suite) oddities() {
+	first := s.wave(0, burst)
+	s.add(kindTraffic, "trickle", "after single records", s.stream(2*len(first), act/2), at(act, spec.Fault{Do: spec.Stop}))
+	s.add(kindBrokers, "move-leader", "after fetch", first, spec.Fault{Do: spec.MoveLeader, After: spec.StepFetch})
+	var transactions []spec.Traffic
+	for _, end := range []spec.Transaction{spec.Commit, spec.Abort, spec.Commit} {
+		for _, t := range s.wave(0, 2) {
+			t.Transaction = end
+			transactions = append(transactions, t)
+		}
+	}
+	s.add(kindTraffic, "transactions", "after transactions", transactions, at(act, spec.Fault{Do: spec.Kill}))
+}
+
+// onTop adds a kill or a stop around the first and the middle of each kind
+// of step to a scenario that took those steps.
+func (s *suite) onTop(base *spec.Scenario, steps map[spec.Step]int) []plan {
+	add := func(kind, name, where string, f spec.Fault) {
+		scenario := base.Clone()
+		scenario.Faults = append(scenario.Faults, f)
+		if s.habits.lacks(f) == "" {
+			s.plans = append(s.plans, plan{name: name, kind: kind, where: where, scenario: scenario})
+		}
+	}
+	add(explore.KindKill, "kill-early-commit", "after a commit that is ahead of the output", killIfEarly)
+	for _, step := range append([]spec.Step{spec.StepCommit, spec.StepOutput, spec.StepFetch}, s.habits.points()...) {
+		for _, nth := range slices.Compact([]int{min(1, steps[step]), (steps[step] + 1) / 2}) {
+			if place := fmt.Sprintf("%s-%d", strings.TrimPrefix(string(step), spec.PointPrefix), nth); nth > 0 {
+				add(explore.KindKill, "kill-before-"+place, "before "+string(step), spec.Fault{Do: spec.Kill, Before: step, Nth: nth})
+				add(explore.KindKill, "kill-after-"+place, "after "+string(step), spec.Fault{Do: spec.Kill, After: step, Nth: nth})
+				add(explore.KindStop, "stop-after-"+place, "after "+string(step), spec.Fault{Do: spec.Stop, After: step, Nth: nth})
+			}
+		}
+	}
+	return s.plans
+}

@@ -1,0 +1,243 @@
+package harness
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/twmb/franz-go/pkg/kerr"
+	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/tap"
+	"github.com/offsetlab/offsetlab/sim/spec"
+)
+
+// maxFetchWait caps a fetch's wait for records.
+const maxFetchWait = 500 * time.Millisecond
+
+// A reading is one process's way through one partition.
+type reading struct {
+	// asked is the offset of its last fetch, and next follows what it was given.
+	asked, next int64
+	// lowest and highest bound all that it was ever given.
+	lowest, highest int64
+}
+
+func (m *member) hasRead(r history.Range) bool {
+	at := m.wire.reads[r.Partition]
+	return at != nil && at.lowest < r.Until && r.From < at.highest
+}
+
+// reading reports whether any of the partitions is being fetched, and whether all are.
+func (b *brokerView) reading() (some, all bool) {
+	partitions, read := 0, 0
+	for _, n := range b.scenario.Topics {
+		partitions += n
+	}
+	for _, p := range b.history.Streams {
+		if slices.ContainsFunc(b.active(), func(m *member) bool { return m.wire.reads[p] != nil }) {
+			read++
+		}
+	}
+	return read > 0, read >= partitions
+}
+
+// readToEnd reports whether a running instance has been given the last record of each partition.
+func (b *brokerView) readToEnd() bool {
+	for p, end := range b.ends {
+		if !slices.ContainsFunc(b.active(), func(m *member) bool {
+			at, owner := m.wire.reads[p], b.owners[p]
+			return at != nil && at.next >= end && (owner == nil || owner == m)
+		}) {
+			return false
+		}
+	}
+	return true
+}
+
+// fetch does the waiting that a broker would do, but gives way to a request
+// that is queued behind it. It declines fetch sessions, as a broker may, so
+// that every request states its offsets.
+func (m *member) fetch(c *tap.Conn, req *kmsg.FetchRequest) kmsg.Response {
+	wait := min(time.Duration(req.MaxWaitMillis)*time.Millisecond, maxFetchWait)
+	req.MaxWaitMillis, req.SessionID, req.SessionEpoch = 0, 0, -1
+	m.noteOffsets(req)
+	resp, ranges, urgent := m.poll(c, req)
+	if resp != nil && !urgent {
+		alarm := time.NewTimer(wait)
+		m.wait(c.Waiting(), alarm.C)
+		if alarm.Stop(); m.awake() != nil {
+			return nil
+		}
+		resp, ranges, _ = m.poll(c, req)
+	}
+	if resp == nil {
+		return nil
+	}
+	if len(ranges) == 0 || m.over {
+		return resp
+	}
+	end := m.beginStep(spec.StepFetch, 0)
+	switch err := m.attempt(context.Background(), spec.OnFetch, func() error { return nil }); {
+	case errors.Is(err, ErrRefused):
+		for _, t := range resp.Topics {
+			for i := range t.Partitions {
+				t.Partitions[i].ErrorCode, t.Partitions[i].RecordBatches = kerr.KafkaStorageError.Code, []byte{}
+			}
+		}
+		return resp
+	case err != nil:
+		return nil
+	}
+	m.deliver(ranges)
+	c.AfterReply(func() { m.locked(end) })
+	return resp
+}
+
+func (m *member) deliver(ranges []history.Range) {
+	for _, r := range ranges {
+		at := m.wire.reads[r.Partition]
+		at.next, at.lowest, at.highest = r.Until, min(at.lowest, r.From), max(at.highest, r.Until)
+		m.fetched += r.Len()
+		m.sink.readers[r.Partition] = m
+	}
+	if !m.seen.records {
+		m.seen.records, m.seen.firstRecords = true, m.clock.now[fair]
+	}
+	m.record(history.Event{Kind: history.Fetch, Actor: m.name, Ranges: ranges})
+}
+
+// poll asks the broker. urgent means that the answer holds records or an error.
+func (m *member) poll(c *tap.Conn, req *kmsg.FetchRequest) (resp *kmsg.FetchResponse, ranges []history.Range, urgent bool) {
+	if resp, _ = c.Forward(req).(*kmsg.FetchResponse); resp == nil {
+		return nil, nil, false
+	}
+	for _, t := range resp.Topics {
+		for _, answer := range t.Partitions {
+			urgent = urgent || answer.ErrorCode != 0 || len(answer.RecordBatches) > 0
+			p, _ := m.brokers.partition(t.Topic, t.TopicID, answer.Partition)
+			if at := m.wire.reads[p]; at != nil {
+				if end, _ := scanBatches(answer.RecordBatches); end > at.asked {
+					ranges = append(ranges, history.Range{Partition: p, From: at.asked, Until: end})
+				}
+			}
+		}
+	}
+	return resp, ranges, urgent || resp.ErrorCode != 0
+}
+
+// scanBatches returns the offset that follows some record batches, and how many records they hold.
+func scanBatches(batches []byte) (end int64, records int) {
+	const lengthAt, lengthFrom, lastDeltaAt, countAt, headerSize = 8, 12, 23, 57, 61
+	for len(batches) >= headerSize {
+		size := lengthFrom + int64(binary.BigEndian.Uint32(batches[lengthAt:]))
+		if size > int64(len(batches)) {
+			break
+		}
+		end = int64(binary.BigEndian.Uint64(batches)) + int64(binary.BigEndian.Uint32(batches[lastDeltaAt:])) + 1
+		records += int(binary.BigEndian.Uint32(batches[countAt:]))
+		batches = batches[size:]
+	}
+	return end, records
+}
+
+// noteOffsets records where the process begins or jumps to.
+func (m *member) noteOffsets(req *kmsg.FetchRequest) {
+	bySource := map[string][]history.Position{}
+	for _, t := range req.Topics {
+		for _, asked := range t.Partitions {
+			p, ours := m.brokers.partition(t.Topic, t.TopicID, asked.Partition)
+			if !ours {
+				m.seen.strayFetch = p.Topic
+				continue
+			}
+			m.seen.fetching, m.seen.uncommitted = true, req.IsolationLevel == 0
+			m.arrive()
+			at, offset := m.wire.reads[p], asked.FetchOffset
+			if at == nil {
+				at = &reading{next: -1, lowest: offset}
+				m.wire.reads[p] = at
+			}
+			if offset != at.next {
+				source := m.source(history.Position{Partition: p, Offset: offset})
+				bySource[source] = append(bySource[source], history.Position{Partition: p, Offset: offset})
+			}
+			at.asked, at.next = offset, offset
+		}
+	}
+	for _, source := range []string{history.Kafka, history.FromEarliest, history.FromLatest, ""} {
+		if positions := bySource[source]; len(positions) > 0 {
+			slices.SortFunc(positions, func(a, b history.Position) int { return a.Compare(b.Partition) })
+			m.record(history.Event{Kind: history.Resume, Actor: m.name, Name: source, Positions: positions})
+		}
+	}
+}
+
+// source says where a position came from, or "" for the consumer's own choice.
+func (m *member) source(at history.Position) string {
+	first := !m.brokers.read[at.Partition]
+	m.brokers.read[at.Partition] = true
+	stored, isStored := m.wire.stored[at.Partition]
+	latest, askedLatest := m.wire.latest[at.Partition]
+	info := m.cluster.Fake().PartitionInfo(at.Topic, at.Index)
+	switch {
+	case isStored && at.Offset == stored:
+		return history.Kafka
+	case info == nil:
+	case at.Offset == info.LogStartOffset:
+		return history.FromEarliest
+	case askedLatest && at.Offset == latest:
+		if first && (!m.clock.started || !m.seen.fault) {
+			m.record(history.Event{Kind: history.Exempt, Positions: []history.Position{at}})
+		}
+		return history.FromLatest
+	case first && !m.seen.records && at.Offset > info.HighWatermark:
+		m.fail(&SetupError{Problem: fmt.Sprintf("the consumer began %v at offset %d on a new cluster, so it kept a position from an "+
+			"earlier trial; clear its state with %s, or keep it in the trial's directory", at.Partition, at.Offset, m.opts.Setting("setup"))})
+	}
+	return ""
+}
+
+func (m *member) heardStored(req *kmsg.OffsetFetchRequest, resp *kmsg.OffsetFetchResponse) {
+	note := func(topic string, id [16]byte, index int32, offset int64) {
+		p, _ := m.brokers.partition(topic, id, index)
+		m.wire.stored[p] = offset
+	}
+	if req.Group != "" {
+		m.seen.group = req.Group
+	}
+	for _, t := range resp.Topics {
+		for _, answer := range t.Partitions {
+			note(t.Topic, [16]byte{}, answer.Partition, answer.Offset)
+		}
+	}
+	for _, g := range resp.Groups {
+		m.seen.group = g.Group
+		for _, t := range g.Topics {
+			for _, answer := range t.Partitions {
+				note(t.Topic, t.TopicID, answer.Partition, answer.Offset)
+			}
+		}
+	}
+}
+
+func (m *member) heardLatest(req *kmsg.ListOffsetsRequest, resp *kmsg.ListOffsetsResponse) {
+	const earliest = -2
+	atStart := map[history.Partition]bool{}
+	for _, t := range req.Topics {
+		for _, asked := range t.Partitions {
+			atStart[history.Partition{Topic: t.Topic, Index: asked.Partition}] = asked.Timestamp == earliest
+		}
+	}
+	for _, t := range resp.Topics {
+		for _, answer := range t.Partitions {
+			if p := (history.Partition{Topic: t.Topic, Index: answer.Partition}); !atStart[p] {
+				m.wire.latest[p] = append(answer.OldStyleOffsets, answer.Offset)[0]
+			}
+		}
+	}
+}

@@ -1,0 +1,58 @@
+package simtest
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+// A virtual clock is frozen if it stands still for so many looks, in real time.
+const (
+	watchdogInterval = 100 * time.Millisecond
+	watchdogLooks    = 40
+)
+
+var errFrozen = errors.New("the virtual clock is frozen: a goroutine is spinning, or waits for a mutex or for real I/O while " +
+	"another waits for time to pass. With franz-go, run go test -tags synctests. If your own code holds a sync.Mutex " +
+	"across Output or a commit, or your client is sarama, leave out simtest.VirtualTime")
+
+// bubbles returns the way to run a trial on a virtual clock, under a watchdog.
+func bubbles(t *testing.T) func(trial func(alive func())) error {
+	return func(trial func(alive func())) error {
+		var ticks atomic.Int64
+		var finished atomic.Bool
+		ended := make(chan error, 1)
+		go func() {
+			defer func() {
+				// Goroutines that a killed consumer left behind make the bubble's end panic.
+				if failure := recover(); failure == nil || finished.Load() && strings.Contains(fmt.Sprint(failure), "deadlock") {
+					ended <- nil
+				} else {
+					ended <- fmt.Errorf("in virtual time: %v", failure)
+				}
+			}()
+			synctest.Test(t, func(*testing.T) {
+				trial(func() { ticks.Add(1) })
+				finished.Store(true)
+			})
+		}()
+		for seen, still := int64(-1), 0; still < watchdogLooks; still++ {
+			select {
+			case err := <-ended:
+				return err
+			case <-time.After(watchdogInterval):
+			}
+			if now := ticks.Load(); now != seen {
+				seen, still = now, 0
+			}
+		}
+		if finished.Load() {
+			return nil
+		}
+		return errFrozen
+	}
+}

@@ -1,0 +1,15 @@
+//go:build synctests
+
+package simtest_test
+
+import (
+	"testing"
+
+	"github.com/offsetlab/offsetlab/sim/simtest"
+)
+
+func TestVirtualTimeGivesTheSameVerdicts(t *testing.T) {
+	for name, c := range verdictCases {
+		t.Run(name, func(t *testing.T) { c.test(t, simtest.VirtualTime()) })
+	}
+}
