@@ -2,8 +2,12 @@ package microbatch
 
 import "time"
 
-// checkpointStopWait is how long a stop waits for queued checkpoints.
-const checkpointStopWait = 10 * time.Second
+const (
+	// checkpointStopWait is how long a stop waits for queued checkpoints.
+	checkpointStopWait = 10 * time.Second
+	// jobStopWait is how long a stop that is not graceful lets queued jobs run.
+	jobStopWait = 2 * time.Second
+)
 
 // stopGracefully is ssc.stop(true, true): stop the input, fire two more
 // ticks, wait for their batches, and close the source.
@@ -20,11 +24,16 @@ func (s *Stream) stopGracefully() {
 	s.changed.Await(func() bool { return s.halted || s.batches.Len() == 0 })
 }
 
-// stopAtOnce is the shutdown hook after a failed job.
+// stopAtOnce is the shutdown hook after a failed job. Batches that were
+// queued behind it still run, and can store a position past it.
 func (s *Stream) stopAtOnce() {
 	s.source.StopInput(false, 0)
 	s.close()
+	s.changed.AwaitFor(jobStopWait, func() bool { return !s.runsJobs() || s.batches.Len() == 0 })
 }
+
+// runsJobs is false once local mode shuts down: its executor has an earlier hook.
+func (s *Stream) runsJobs() bool { return !s.halted || !s.Config.local }
 
 func (s *Stream) close() {
 	s.source.Close()

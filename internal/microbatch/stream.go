@@ -60,7 +60,7 @@ type Stream struct {
 	recoverable bool
 	rate        int64
 	stopping    bool
-	halted      bool // no more ticks and no more jobs
+	halted      bool // no more ticks and no more checkpoints
 	failure     error
 }
 
@@ -194,13 +194,13 @@ func (s *Stream) runBatches() {
 	estimator := s.Config.estimator
 	for {
 		b := s.batches.Front()
-		if s.halted {
+		if !s.runsJobs() {
 			return
 		}
 		began := s.Now()
 		err := s.Pool.Output(b.Batch, func(err error) bool {
 			s.fail(fmt.Errorf("the batch of %v failed: %w", b.tick, err))
-			return !s.halted
+			return s.runsJobs()
 		})
 		if s.Config.Backpressure {
 			now := s.Now()
@@ -208,7 +208,7 @@ func (s *Stream) runBatches() {
 				s.rate = int64(rate)
 			}
 		}
-		if err == nil { // only a failure of the last job keeps a batch pending
+		if err == nil && !s.halted { // only a failure of the last job keeps a batch pending
 			s.finish(b.tick)
 		}
 		b.done()
