@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -95,16 +96,20 @@ func missedFault(faults []history.FaultStatus) bool {
 	return slices.ContainsFunc(faults, func(f history.FaultStatus) bool { return f.State == history.Missed })
 }
 
-// copies counts how often each record was output.
+// copies counts how often each record was output. In a crash loop that depends
+// on when the run gives up, so there it counts no further than two.
 func copies(h *history.History) map[history.ID]int {
-	count := map[history.ID]int{}
+	count, most := map[history.ID]int{}, math.MaxInt
+	if h.Events[len(h.Events)-1].Name == history.CrashLoop {
+		most = 2
+	}
 	for _, e := range h.Events {
 		if e.Kind != history.Output {
 			continue
 		}
 		for _, span := range e.IDs {
 			for id := span.From; id < span.Until; id++ {
-				count[id]++
+				count[id] = min(count[id]+1, most)
 			}
 		}
 	}

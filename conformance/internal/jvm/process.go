@@ -85,7 +85,7 @@ func startPiped(cmd *exec.Cmd) (io.Writer, io.Reader, error) {
 // Kill ends the process with no chance to clean up, and waits until it is gone.
 func (p *Process) Kill() {
 	p.kill()
-	for range p.Lines { //nolint:revive // its last words do not matter
+	for range p.Lines { // its last words do not matter
 	}
 }
 

@@ -37,6 +37,7 @@ type job struct {
 	Source            string            `json:"source"`
 	Commit            string            `json:"commit"`
 	Checkpoint        string            `json:"checkpoint"`
+	Outputs           []string          `json:"outputs"`
 	ContinueOnFailure bool              `json:"continueOnFailure"`
 	IntervalMillis    int64             `json:"intervalMillis"`
 	Master            string            `json:"master"`
@@ -49,15 +50,16 @@ type job struct {
 
 // The settings that a case may change, by where they go.
 var (
-	jobKeys = []string{"batch.interval", "record.cost", "checkpoint", "sink", "on.failure", "offsets.commit", "spark.task.maxFailures"}
+	jobKeys = []string{"batch.interval", "record.cost", "checkpoint", "sink", "outputs", "on.failure", "offsets.commit", "spark.task.maxFailures"}
 	// Spark gets these only when they are set, so its own defaults are on trial too.
 	sparkKeys = []string{
 		"spark.streaming.kafka.maxRatePerPartition", "spark.streaming.kafka.minRatePerPartition", "spark.streaming.blockInterval",
 		"spark.streaming.receiver.writeAheadLog.enable", "spark.streaming.driver.writeAheadLog.allowBatching",
+		"spark.streaming.kafka.allowNonConsecutiveOffsets",
 	}
 	optionKeys = []string{"maxOffsetsPerTrigger", "failOnDataLoss"}
 	// Kafka always gets these, because its defaults have changed since the modelled version.
-	kafkaKeys = []string{"auto.offset.reset", "enable.auto.commit", "auto.commit.interval.ms", "session.timeout.ms"}
+	kafkaKeys = []string{"auto.offset.reset", "enable.auto.commit", "auto.commit.interval.ms", "session.timeout.ms", "isolation.level"}
 )
 
 // NewConsumer translates a consumer's effective settings in a scenario. Of the
@@ -82,7 +84,8 @@ func NewConsumer(scenario *spec.Scenario, settings []config.Setting, program wor
 	}
 	j.Kafka["auto.offset.reset"], j.Options["startingOffsets"] = program.Reset, program.Reset
 	j.Commit, j.Checkpoint, j.ContinueOnFailure = values["offsets.commit"], values["checkpoint"], values["on.failure"] == "continue"
-	j.IntervalMillis = program.Interval.Milliseconds()
+	j.Options["kafka.isolation.level"] = values["isolation.level"]
+	j.IntervalMillis, j.Outputs = program.Interval.Milliseconds(), strings.Split(strings.ReplaceAll(values["outputs"], " ", ""), ",")
 
 	cores := program.Executors
 	switch {
@@ -116,7 +119,9 @@ func unsupported(format string, args ...any) error {
 }
 
 func (c Consumer) check(s *spec.Scenario) error {
-	switch {
+	switch outputs := strings.Join(c.job.Outputs, ","); {
+	case outputs != "write" && (c.job.Source != sourceDirect || outputs != "print" && outputs != "write,print-raw"):
+		return unsupported("the outputs %s", outputs)
 	case c.program.Reset == "":
 		return unsupported("auto.offset.reset=none")
 	case c.job.Source == sourceStructured && c.job.Checkpoint != "recover":
@@ -125,8 +130,11 @@ func (c Consumer) check(s *spec.Scenario) error {
 		return unsupported("auto.commit.interval.ms above the batch interval, because that timer is on the wall clock")
 	}
 	for _, t := range s.Traffic {
-		if t.Keys > 0 || t.Transaction != "" {
-			return unsupported("keyed or transactional traffic")
+		if t.Keys > 0 {
+			return unsupported("keyed traffic")
+		}
+		if t.Transaction != "" && (t.Over > 0 || c.job.Source == sourceReceiver) {
+			return unsupported("a transaction that stays open, or that a receiver reads")
 		}
 		if t.At == nil && c.program.Reset == history.FromLatest {
 			return unsupported("records from before a `latest` consumer's first start")

@@ -67,18 +67,24 @@ func (fs *faults) killAfter() *int {
 	return nil
 }
 
-// fails reports whether an operation on a part gets an error, and counts it.
-func (fs *faults) fails(part spec.Part, now time.Duration) bool {
+// failing returns the fault that would fail an operation on a part, or nil.
+func (fs *faults) failing(part spec.Part, now time.Duration) *fault {
 	for _, f := range fs.list {
-		if f.Do != spec.Fail || f.On != part || !f.triggered {
-			continue
-		}
-		if f.For > 0 && now < f.since+f.For || f.For == 0 && f.errors < max(f.Times, 1) {
-			f.errors++
-			return true
+		lasts := f.For > 0 && now < f.since+f.For || f.For == 0 && f.errors < max(f.Times, 1)
+		if f.Do == spec.Fail && f.On == part && f.triggered && lasts {
+			return f
 		}
 	}
-	return false
+	return nil
+}
+
+// fails reports whether an operation on a part gets an error, and counts it.
+func (fs *faults) fails(part spec.Part, now time.Duration) bool {
+	f := fs.failing(part, now)
+	if f != nil {
+		f.errors++
+	}
+	return f != nil
 }
 
 // active reports whether a fault has yet to reach its time, or to heal.

@@ -23,7 +23,7 @@ type life struct {
 	stopAsked         time.Time
 	exit              history.Event // set once the process is on its way out
 
-	records int64 // in the batch that is running
+	unwritten int64 // records of the batch in hand, until its output has ended
 
 	ticks, recovered, planned, begun, completed, succeeded, checkpoints int
 }
@@ -38,6 +38,8 @@ type waiter struct {
 func (l *life) atRest(job job) bool {
 	asked := !l.stopAsked.IsZero()
 	switch {
+	case l.exit.Name == history.Failed:
+		return l.stopping && l.batch != nil
 	case !l.started, l.exit.Name != "", asked && !l.stopping:
 		return false
 	case l.tick == nil && l.batch == nil:
@@ -98,17 +100,22 @@ func (r *run) handle(m message) error {
 		l.tick = &waiter{m.ID, time.Duration(m.Time) * time.Millisecond}
 	case msgSleep:
 		l.sleep = &waiter{m.ID, time.Duration(m.Time) * time.Millisecond}
+	case msgRecovered:
+		id, _ := history.ParseToken([]byte(m.Text)) // if it is not an id, the sink will show that
+		r.fromWAL = history.AppendID(r.fromWAL, id)
 	case msgPlanned:
 		l.planned++
 	case msgBatch:
 		l.begun++
-		l.batch, l.records = &waiter{m.ID, r.now}, m.Records
+		l.batch, l.unwritten = &waiter{m.ID, r.now}, m.Records
 	case msgWrite:
 		r.answer(answer{ID: m.ID, Fail: r.faults.fails(spec.OnSink, r.now), KillAfter: r.faults.killAfter()})
 	case msgBefore, msgDuring, msgAfter:
 		return r.step(m)
 	case msgCompleted:
-		l.completed++
+		if l.completed++; l.completed == l.begun {
+			l.unwritten = 0
+		}
 		if !m.Failed {
 			l.succeeded++
 		} else if !r.job.ContinueOnFailure {
@@ -117,7 +124,9 @@ func (r *run) handle(m message) error {
 	case msgCheckpoint:
 		r.checkpoint = r.topics.fromCluster(m.Positions)
 	case msgStopping:
-		l.stopping = true
+		if l.stopping = true; l.exit.Name == history.Failed {
+			l.tick, l.sleep = nil, nil
+		}
 	case msgStopped:
 		l.exit.Name = history.Stopped
 	case msgFailed:
@@ -129,7 +138,7 @@ func (r *run) handle(m message) error {
 }
 
 // step fires the faults that are aimed at a step, then lets it go on. Output
-// first waits for as long as its records cost.
+// first waits for as long as its records cost, unless the sink is failing.
 func (r *run) step(m message) error {
 	for _, f := range r.faults.reached(m.Kind, m.Step) {
 		if err := r.fire(f); err != nil || r.life == nil {
@@ -137,9 +146,11 @@ func (r *run) step(m message) error {
 		}
 	}
 	switch {
-	case m.Kind == msgBefore && m.Step == spec.StepOutput:
-		r.life.batch = &waiter{m.ID, r.now + time.Duration(r.life.records)*r.program.RecordCost/time.Duration(r.lanes)}
+	case m.Kind == msgBefore && m.Step == spec.StepOutput && r.faults.failing(spec.OnSink, r.now) == nil:
+		r.life.batch = &waiter{m.ID, r.now + time.Duration(r.life.unwritten)*r.program.RecordCost/time.Duration(r.lanes)}
 		return nil
+	case m.Kind == msgAfter && m.Step == spec.StepOutput:
+		r.life.unwritten = 0
 	case m.Kind == msgAfter && m.Step == spec.StepCheckpoint:
 		r.life.checkpoints++
 	}
@@ -161,7 +172,7 @@ func (r *run) start() error {
 	if err != nil {
 		return err
 	}
-	r.life = &life{Process: process}
+	r.life, r.fromWAL = &life{Process: process}, nil
 	r.record(history.Event{Kind: history.Start, Actor: history.Driver})
 	return nil
 }
@@ -174,6 +185,8 @@ func (r *run) exited() error {
 		return r.ctx.Err()
 	case l.exit.Name == "":
 		return l.Errorf("the job ended without a word")
+	case l.exit.Name == history.Failed && (l.begun < l.planned || l.unwritten > 0):
+		return fmt.Errorf("%w: the queued batches outlasted the two seconds that Spark's shutdown hook gives them", ErrSlipped)
 	case l.exit.Name == history.Failed:
 		r.failures++
 		return r.end(l.exit, spec.DefaultDown)

@@ -20,10 +20,11 @@ const (
 // It does not wait after these:
 const (
 	msgStarted    = "started"    // the stream has started, and planned whatever it recovered
+	msgRecovered  = "recovered"  // recovery read the record whose id is in Text from the WAL
 	msgPlanned    = "planned"    // a tick's input is fixed
 	msgCompleted  = "completed"  // a batch has succeeded, or Failed
 	msgCheckpoint = "checkpoint" // a restart from the checkpoint on the disk would begin at Positions
-	msgStopping   = "stopping"   // a graceful stop now only waits for ticks and batches
+	msgStopping   = "stopping"   // a graceful stop now only waits for ticks, or the shutdown hook for queued batches
 	msgStopped    = "stopped"    // the process is about to exit after a stop
 	msgFailed     = "failed"     // the process is about to exit because of the error in Text
 )

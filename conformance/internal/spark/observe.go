@@ -37,14 +37,18 @@ func (r *run) observe() error {
 		}
 		if !slices.Equal(positions, r.positions[place.Name]) {
 			r.record(history.Event{Kind: history.Observe, Name: place.Name, Positions: positions})
-			r.positions[place.Name], r.failures = positions, 0
+			r.positions[place.Name] = positions
 		}
 	}
 	return nil
 }
 
 // readBack records what the sink and the places hold once the job is gone.
-func (r *run) readBack() error {
+// Only a crash loop leaves work in the WAL: what each restart reads from it.
+func (r *run) readBack(ending string) error {
+	if ending == history.CrashLoop {
+		r.record(history.Event{Kind: history.Retained, IDs: r.fromWAL})
+	}
 	if err := r.observe(); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ const (
 	// longestStall is well below the session timeout of a group member.
 	longestStall = 2 * time.Second
 	// crashLoop is how many failures in a row, with no progress, end a run.
-	crashLoop = 2
+	crashLoop = 3
 )
 
 // A Lab is where scenarios run. It is safe for concurrent use.
@@ -60,11 +60,12 @@ type run struct {
 	life          *life         // nil while the job is down
 	restart       time.Duration
 	downAfterStop time.Duration
-	failures      int // since the last progress
+	failures      int // since the last new record, fault or position
 
 	rows       int // of the sink, recorded so far
 	positions  map[string][]history.Position
 	checkpoint []history.Position
+	fromWAL    []history.Span // what the last start recovered
 }
 
 // Run tells a consumer its scenario. dir is an empty folder for its files,
@@ -80,14 +81,15 @@ func (lab Lab) Run(ctx context.Context, dir string, c Consumer) (Result, error) 
 		job:       c.job.reading(lab.Brokers, topics),
 		lanes:     min(len(topics.streams), c.program.Executors),
 		positions: map[string][]history.Position{},
-		history:   &history.History{Streams: topics.streams, Places: c.program.Places, Reset: c.program.Reset, Upsert: c.program.Upsert},
+		history: &history.History{Streams: topics.streams, Places: c.program.Places,
+			Reset: c.program.Reset, Upsert: c.program.Upsert, ReadUncommitted: c.program.ReadUncommitted},
 	}
 	ending, err := r.conduct()
 	if r.life != nil {
 		r.life.Kill()
 	}
 	if err == nil {
-		err = r.readBack()
+		err = r.readBack(ending)
 	}
 	r.record(history.Event{Kind: history.End, Name: ending})
 	r.history.Faults = r.faults.statuses()
@@ -124,7 +126,7 @@ func (r *run) ending() string {
 		return ""
 	case r.failures >= crashLoop:
 		return history.CrashLoop
-	case l != nil && l.batch == nil && l.stopAsked.IsZero() && r.now-r.changed > r.program.Quiet:
+	case l != nil && l.batch == nil && l.stopAsked.IsZero() && !l.stopping && r.now-r.changed > r.program.Quiet:
 		return history.Drained
 	}
 	return ""
@@ -181,4 +183,7 @@ func (r *run) advance(to time.Duration) error {
 func (r *run) record(e history.Event) {
 	e.At, r.changed = r.now, r.now
 	r.history.Add(e)
+	if e.Kind == history.Produce || e.Kind == history.Fault || e.Kind == history.Observe {
+		r.failures = 0
+	}
 }

@@ -1,7 +1,6 @@
 package spark
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -20,6 +19,7 @@ import (
 
 // topics are one run's part of the broker. There, every name starts with prefix.
 type topics struct {
+	brokers  string
 	client   *kgo.Client
 	admin    *kadm.Client
 	scenario *spec.Scenario
@@ -29,21 +29,17 @@ type topics struct {
 	unsent   []record
 }
 
-// A record is one of the scenario's traffic.
-type record struct {
-	due    time.Duration
-	stream int
-	size   int
-	mark   byte
+func newClient(brokers string, options ...kgo.Opt) (*kgo.Client, error) {
+	return kgo.NewClient(append(options, kgo.SeedBrokers(brokers), kgo.RecordPartitioner(kgo.ManualPartitioner()),
+		kgo.ProducerLinger(0), kgo.MetadataMinAge(100*time.Millisecond), kgo.RecordDeliveryTimeout(patience))...)
 }
 
 func createTopics(ctx context.Context, brokers, dir string, s *spec.Scenario) (*topics, error) {
-	client, err := kgo.NewClient(kgo.SeedBrokers(brokers), kgo.RecordPartitioner(kgo.ManualPartitioner()),
-		kgo.ProducerLinger(0), kgo.MetadataMinAge(100*time.Millisecond), kgo.RecordDeliveryTimeout(patience))
+	client, err := newClient(brokers)
 	if err != nil {
 		return nil, err
 	}
-	t := &topics{client: client, admin: kadm.NewClient(client), scenario: s, prefix: filepath.Base(dir) + "."}
+	t := &topics{brokers: brokers, client: client, admin: kadm.NewClient(client), scenario: s, prefix: filepath.Base(dir) + "."}
 	for _, name := range s.TopicNames() {
 		if _, err := t.admin.CreateTopic(ctx, int32(s.Topics[name]), 1, nil, t.prefix+name); err != nil {
 			t.close()
@@ -54,8 +50,8 @@ func createTopics(ctx context.Context, brokers, dir string, s *spec.Scenario) (*
 		}
 	}
 	t.sent = make([]int64, len(t.streams))
-	for _, traffic := range s.Traffic {
-		t.schedule(traffic)
+	for i := range s.Traffic {
+		t.schedule(&s.Traffic[i])
 	}
 	slices.SortStableFunc(t.unsent, func(a, b record) int { return cmp.Compare(a.due, b.due) })
 	return t, nil
@@ -64,49 +60,6 @@ func createTopics(ctx context.Context, brokers, dir string, s *spec.Scenario) (*
 func (t *topics) close() { t.client.Close() }
 
 func (t *topics) group() string { return t.prefix + "group" }
-
-func (t *topics) schedule(traffic spec.Traffic) {
-	first := slices.Index(t.streams, history.Partition{Topic: traffic.Topic})
-	for i := range traffic.Records {
-		r := record{due: -1, size: cmp.Or(traffic.Size, spec.DefaultRecordSize), mark: history.SoundMark}
-		if traffic.At != nil {
-			r.due = *traffic.At + time.Duration(i)*traffic.Over/time.Duration(traffic.Records)
-		}
-		if r.stream = first + i%t.scenario.Topics[traffic.Topic]; traffic.Partition != nil {
-			r.stream = first + *traffic.Partition
-		}
-		if traffic.Poison != nil && *traffic.Poison == i {
-			r.mark = history.PoisonMark
-		}
-		t.unsent = append(t.unsent, r)
-	}
-}
-
-func (t *topics) sending() bool { return len(t.unsent) > 0 }
-
-// send produces the records that are due, and reports the offsets that the broker gave them.
-func (t *topics) send(ctx context.Context, now time.Duration, report func(history.Event)) error {
-	due := make([][]*kgo.Record, len(t.streams))
-	for ; t.sending() && t.unsent[0].due <= now; t.unsent = t.unsent[1:] {
-		r, to := t.unsent[0], t.streams[t.unsent[0].stream]
-		value := append(history.NewID(r.stream, t.sent[r.stream]).AppendToken(nil), r.mark)
-		value = append(value, bytes.Repeat([]byte{'.'}, max(r.size-len(value), 0))...)
-		due[r.stream] = append(due[r.stream], &kgo.Record{Topic: t.prefix + to.Topic, Partition: to.Index, Value: value})
-		t.sent[r.stream]++
-	}
-	if err := t.client.ProduceSync(ctx, slices.Concat(due...)...).FirstErr(); err != nil {
-		return fmt.Errorf("producing: %w", err)
-	}
-	for stream, records := range due {
-		if n := len(records); n > 0 {
-			until := history.NewID(stream, t.sent[stream])
-			report(history.Event{Kind: history.Produce, Since: now, Until: now,
-				IDs:    []history.Span{{From: until - history.ID(n), Until: until}},
-				Ranges: []history.Range{{Partition: t.streams[stream], From: records[0].Offset, Until: records[n-1].Offset + 1}}})
-		}
-	}
-	return nil
-}
 
 func (t *topics) deleteRecords(ctx context.Context, f spec.Fault, report func(history.Event)) error {
 	var offsets kadm.Offsets

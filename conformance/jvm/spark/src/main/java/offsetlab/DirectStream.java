@@ -32,12 +32,11 @@ final class DirectStream {
   private DirectStream() {}
 
   static void define(JavaStreamingContext streaming, Settings settings) {
-    String commit = settings.commit();
     JavaInputDStream<ConsumerRecord<byte[], byte[]>> stream =
         KafkaUtils.createDirectStream(
             streaming,
             LocationStrategies.PreferConsistent(),
-            ConsumerStrategies.<byte[], byte[]>Subscribe(settings.topics(), settings.kafkaParams(), stored(commit)));
+            ConsumerStrategies.<byte[], byte[]>Subscribe(settings.topics(), settings.kafkaParams(), stored(settings.commit())));
     CanCommitOffsets kafka = (CanCommitOffsets) stream.inputDStream();
     stream
         .transform(
@@ -45,7 +44,10 @@ final class DirectStream {
               StreamingJob.planned(batch.count());
               return batch;
             })
-        .foreachRDD(batch -> output(batch, commit, kafka));
+        .foreachRDD(batch -> output(batch, settings, kafka));
+    if (settings.outputs().contains("print-raw")) {
+      stream.print();
+    }
   }
 
   private static Map<TopicPartition, Long> stored(String commit) {
@@ -60,12 +62,23 @@ final class DirectStream {
     }
   }
 
-  private static void output(JavaRDD<ConsumerRecord<byte[], byte[]>> batch, String commit, CanCommitOffsets kafka)
+  private static void output(JavaRDD<ConsumerRecord<byte[], byte[]>> batch, Settings settings, CanCommitOffsets kafka)
       throws IOException {
+    String commit = settings.commit();
     OffsetRange[] ranges = ((HasOffsetRanges) batch.rdd()).offsetRanges();
     JavaRDD<byte[]> values = batch.map(ConsumerRecord::value);
     List<String> rows = new ArrayList<>();
-    Conductor.output(batch.count(), commit.equals("atomic") ? () -> rows.addAll(Sink.collect(values)) : () -> Sink.write(values));
+    Conductor.output(
+        batch.count(),
+        () -> {
+          if (settings.outputs().contains("print")) {
+            Sink.print(values);
+          } else if (commit.equals("atomic")) {
+            rows.addAll(Sink.collect(values));
+          } else {
+            Sink.write(values);
+          }
+        });
 
     Map<TopicPartition, Long> ends = new HashMap<>();
     for (OffsetRange range : ranges) {

@@ -34,7 +34,7 @@ public final class Job {
     } catch (Exception e) {
       e.printStackTrace();
       Conductor.tell(Conductor.message("failed").put("text", rootCause(e).toString()));
-      System.exit(1); // runs Spark's shutdown hook
+      System.exit(1);
     }
   }
 

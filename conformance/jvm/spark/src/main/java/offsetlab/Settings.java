@@ -10,6 +10,7 @@ import java.util.Map;
  * @param source {@code direct}, {@code receiver} or {@code structured}
  * @param commit what a direct stream does after output: {@code none}, {@code async}, {@code store} or {@code atomic}
  * @param checkpoint {@code off}, {@code write} or {@code recover}
+ * @param outputs of a direct stream: {@code write} or {@code print}, then perhaps {@code print-raw}
  * @param kafka the Kafka consumer's settings
  * @param options the options of a structured source
  */
@@ -17,6 +18,7 @@ record Settings(
     String source,
     String commit,
     String checkpoint,
+    List<String> outputs,
     boolean continueOnFailure,
     long intervalMillis,
     String master,

@@ -11,20 +11,27 @@ import org.apache.spark.api.java.JavaRDD;
 final class Sink {
   private static final int TOKEN_SIZE = 18;
   private static final byte POISON_MARK = '!';
+  private static final int PRINTED = 10;
 
   private Sink() {}
 
   /** Has each task append its rows to the sink. A task that fails leaves the rows before that point. */
   static void write(JavaRDD<byte[]> values) {
-    values.foreachPartition(
-        partition -> {
-          List<String> rows = new ArrayList<>();
-          try {
-            convert(partition, rows, () -> Table.SINK.append(rows));
-          } finally {
-            Table.SINK.append(rows);
-          }
-        });
+    values.foreachPartition(Sink::append);
+  }
+
+  /** Appends what DStream.print would show. */
+  static void print(JavaRDD<byte[]> values) throws IOException {
+    append(values.take(PRINTED + 1).stream().limit(PRINTED).iterator());
+  }
+
+  private static void append(Iterator<byte[]> values) throws IOException {
+    List<String> rows = new ArrayList<>();
+    try {
+      convert(values, rows, () -> Table.SINK.append(rows));
+    } finally {
+      Table.SINK.append(rows);
+    }
   }
 
   /** Brings the rows of every task to the driver. */
@@ -54,7 +61,11 @@ final class Sink {
       if (value[TOKEN_SIZE] == POISON_MARK) {
         throw new IOException("the sink cannot parse a record");
       }
-      rows.add(new String(value, 0, TOKEN_SIZE, StandardCharsets.US_ASCII));
+      rows.add(id(value));
     }
+  }
+
+  static String id(byte[] value) {
+    return new String(value, 0, TOKEN_SIZE, StandardCharsets.US_ASCII);
   }
 }

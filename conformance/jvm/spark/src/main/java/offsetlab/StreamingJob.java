@@ -2,16 +2,24 @@ package offsetlab;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkContext;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.streaming.Durations;
 import org.apache.spark.streaming.api.java.JavaStreamingContext;
+import org.apache.spark.streaming.rdd.WriteAheadLogBackedBlockRDD;
 import org.apache.spark.streaming.scheduler.StreamingListener;
 import org.apache.spark.streaming.scheduler.StreamingListenerBatchCompleted;
 
 /** The driver of a DStream job, direct or with a receiver. */
 @SuppressWarnings("deprecation") // DStreams are, and they are the subject
 final class StreamingJob {
+  private static final String SCHEDULER = "org.apache.spark.streaming.scheduler.";
+
+  /** A batch that is planned before the stream has started is a recovered one. */
+  private static volatile boolean started;
+
   private StreamingJob() {}
 
   /** Returns after a graceful stop, and throws when a failed batch is to end the driver. */
@@ -24,15 +32,26 @@ final class StreamingJob {
     }
     streaming.ssc().addStreamingListener(new Completions());
     streaming.start();
+    started = true;
     Conductor.tell(Conductor.message("started"));
 
     if (settings.continueOnFailure()) {
       Conductor.stopRequest().join();
     }
-    while (!Conductor.stopRequest().isDone()) {
-      streaming.awaitTerminationOrTimeout(50);
+    try {
+      while (!Conductor.stopRequest().isDone()) {
+        streaming.awaitTerminationOrTimeout(50);
+      }
+    } catch (Exception failure) {
+      // What the stream's shutdown hook does. Left to the hooks, local mode would stop its executor
+      // first, while a cluster's executors go on taking tasks.
+      Conductor.tell(Conductor.message("failed"));
+      announceStop("JobScheduler"); // waiting for queued batches
+      streaming.stop(false, false);
+      throw failure;
     }
-    stopGracefully(streaming);
+    announceStop("JobGenerator"); // waiting for ticks
+    streaming.stop(true, true);
   }
 
   private static JavaStreamingContext create(SparkContext spark, Settings settings) {
@@ -48,6 +67,9 @@ final class StreamingJob {
           .receiverStream(new KafkaReceiver(settings))
           .transform(
               blocks -> {
+                if (!started && blocks.rdd() instanceof WriteAheadLogBackedBlockRDD) {
+                  blocks.map(Sink::id).collect().forEach(id -> Conductor.tell(Conductor.message("recovered").put("text", id)));
+                }
                 planned(blocks.getNumPartitions());
                 return blocks;
               })
@@ -64,21 +86,32 @@ final class StreamingJob {
     Conductor.tell(Conductor.message("planned"));
   }
 
-  /** Announces the stop once it waits for ticks, so that none can slip in before it takes effect. */
-  private static void stopGracefully(JavaStreamingContext streaming) throws InterruptedException {
-    Thread stop = new Thread(() -> streaming.stop(true, true), "graceful-stop");
-    stop.start();
-    while (stop.isAlive() && !waitsForTicks(stop)) {
-      stop.join(10);
-    }
-    Conductor.tell(Conductor.message("stopping"));
-    stop.join();
+  /**
+   * Announces an orderly stop once it has come to wait in the stop method of the given class of
+   * Spark's, so that nothing can slip in before it takes effect.
+   */
+  private static void announceStop(String waitsIn) {
+    Runnable check =
+        () -> {
+          if (Thread.getAllStackTraces().entrySet().stream().anyMatch(t -> isWaiting(t.getKey()) && stops(t.getValue(), waitsIn))) {
+            Conductor.tell(Conductor.message("stopping"));
+          } else {
+            announceStop(waitsIn);
+          }
+        };
+    CompletableFuture.delayedExecutor(20, TimeUnit.MILLISECONDS, Runnable::run).execute(check);
   }
 
-  private static boolean waitsForTicks(Thread stop) {
-    return Arrays.stream(stop.getStackTrace()).anyMatch(frame -> frame.getClassName().endsWith(".JobGenerator"))
-        && stop.getState() != Thread.State.RUNNABLE
-        && stop.getState() != Thread.State.BLOCKED;
+  private static boolean isWaiting(Thread thread) {
+    return thread.getState() == Thread.State.WAITING || thread.getState() == Thread.State.TIMED_WAITING;
+  }
+
+  /** Reports whether the innermost part of the streaming scheduler on a stack is that class's stop. */
+  private static boolean stops(StackTraceElement[] stack, String className) {
+    return Arrays.stream(stack)
+        .filter(frame -> frame.getClassName().startsWith(SCHEDULER))
+        .limit(1)
+        .anyMatch(frame -> frame.getClassName().equals(SCHEDULER + className) && frame.getMethodName().equals("stop"));
   }
 
   private static final class Completions implements StreamingListener {
