@@ -22,7 +22,7 @@ var errDisagreed = errors.New("not every case agreed")
 
 func main() {
 	root := compareCommand()
-	root.AddCommand(brokerCommand(), throughputCommand())
+	root.AddCommand(brokerCommand(), throughputCommand(), versusCommand())
 	root.SilenceUsage, root.SilenceErrors, root.CompletionOptions.DisableDefaultCmd = true, true, true
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -33,8 +34,7 @@ func throughputCommand() *cobra.Command {
 				return err
 			}
 			return inTempDir(func(dir string) error {
-				spark, err := module.Start(cmd.Context(), dir, []string{"-XX:+UseParallelGC", "-Xms2g"},
-					"Throughput", brokers, topic, strconv.Itoa(rounds+1))
+				spark, err := startThroughput(cmd.Context(), module, dir, brokers, topic, rounds+1)
 				if err != nil {
 					return err
 				}
@@ -54,16 +54,9 @@ func reportRounds(cmd *cobra.Command, spark *jvm.Process, rounds int, want int64
 	version := <-spark.Lines
 	var rates []float64
 	for round := range rounds + 1 {
-		var records, bytes int64
-		var took time.Duration
-		if _, err := fmt.Sscan(<-spark.Lines, &records, &bytes, &took); err != nil {
-			return spark.Errorf("Spark did not finish a round")
-		}
-		if records == 0 {
-			return errors.New("the topic is empty")
-		}
-		if want != 0 && records != want {
-			return fmt.Errorf("the topic holds %d records, not %d", records, want)
+		records, bytes, took, err := readRound(spark, want)
+		if err != nil {
+			return err
 		}
 		name := "warm-up"
 		if round > 0 {
@@ -77,4 +70,21 @@ func reportRounds(cmd *cobra.Command, spark *jvm.Process, rounds int, want int64
 	fmt.Fprintf(cmd.OutOrStdout(), "%.0f records/s (Spark %s, median of %d rounds, from %.0f to %.0f)\n",
 		median, version, rounds, rates[0], rates[rounds-1])
 	return nil
+}
+
+func startThroughput(ctx context.Context, spark jvm.Module, dir, brokers, topic string, rounds int) (*jvm.Process, error) {
+	return spark.Start(ctx, dir, []string{"-XX:+UseParallelGC", "-Xms2g"}, "Throughput", brokers, topic, strconv.Itoa(rounds))
+}
+
+// readRound fails unless the round read want records, or any if want is 0.
+func readRound(spark *jvm.Process, want int64) (records, bytes int64, took time.Duration, err error) {
+	switch _, err = fmt.Sscan(<-spark.Lines, &records, &bytes, &took); {
+	case err != nil:
+		err = spark.Errorf("Spark did not finish a round")
+	case records == 0:
+		err = errors.New("the topic is empty")
+	case want != 0 && records != want:
+		err = fmt.Errorf("the topic holds %d records, not %d", records, want)
+	}
+	return records, bytes, took, err
 }

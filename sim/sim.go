@@ -43,10 +43,12 @@ type Options struct {
 
 // A Report holds each consumer's result in one scenario.
 type Report struct {
-	Scenario string   `json:"scenario"`
-	About    string   `json:"about,omitempty"`
-	Seed     int64    `json:"seed"`
-	Results  []Result `json:"results"`
+	Scenario string `json:"scenario"`
+	About    string `json:"about,omitempty"`
+	Seed     int64  `json:"seed"`
+	// World tells where the runs took place, unless that was the virtual world.
+	World   string   `json:"world,omitempty"`
+	Results []Result `json:"results"`
 }
 
 // A Result is what one consumer did in one run.

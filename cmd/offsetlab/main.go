@@ -62,6 +62,7 @@ run was inconclusive; 2 for bad input or a failed set-up.`,
 		newRun(),
 		newExplore(),
 		newServe(),
+		newBench(),
 		newList(),
 	)
 	return root

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/offsetlab/offsetlab/sim"
@@ -39,17 +40,22 @@ func (f *pageFile) Type() string { return "string" }
 // Set refuses a bad path before the work, not after it. It also protects the
 // scenario in `compare --html my.yaml`, where the page's name was forgotten.
 func (f *pageFile) Set(path string) error {
+	*f = pageFile(path)
+	return checkTarget(path, ".html", ".htm")
+}
+
+// checkTarget allows a file to be overwritten only if it has one of the extensions.
+func checkTarget(path string, extensions ...string) error {
 	if dir, err := os.Stat(filepath.Dir(path)); err != nil || !dir.IsDir() {
 		return fmt.Errorf("there is no folder %s", filepath.Dir(path))
 	}
 	extension := strings.ToLower(filepath.Ext(path))
 	switch existing, err := os.Stat(path); {
 	case path == "", strings.HasPrefix(path, "-"), err == nil && existing.IsDir():
-		return errors.New("want the name of a file, such as report.html")
-	case err == nil && existing.Size() > 0 && extension != ".html" && extension != ".htm":
-		return errors.New("that would overwrite a file whose name does not end in .html")
+		return errors.New("want the name of a file, such as report" + extensions[0])
+	case err == nil && existing.Size() > 0 && !slices.Contains(extensions, extension):
+		return errors.New("that would overwrite a file whose name does not end in " + extensions[0])
 	}
-	*f = pageFile(path)
 	return nil
 }
 

@@ -33,6 +33,9 @@ func Run(w io.Writer, r *sim.Report, allSettings bool) error {
 
 func (p *page) scenario(r *sim.Report) {
 	p.heading(r.Scenario, r.About)
+	if r.World != "" {
+		p.line("Run on %s.", plain(r.World))
+	}
 	if len(r.Results) > 0 {
 		for _, f := range r.Results[0].Faults {
 			p.line("Fault: %s.", plain(f.Fault))

@@ -70,6 +70,26 @@ func (p *page) table(headers []string, rows [][]string, firstNumber, lastNumber 
 	}
 }
 
+// Table writes one table of any result, between a heading and a note. So many
+// columns after the first hold numbers.
+func Table(w io.Writer, heading string, headers []string, rows [][]string, numbers int, note string) error {
+	var p page
+	p.line("\n%s", bold.Render(plain(heading)))
+	cells := make([][]string, len(rows))
+	for i, row := range rows {
+		for _, cell := range row {
+			cells[i] = append(cells[i], plain(cell))
+		}
+	}
+	if len(rows) > 0 {
+		p.table(headers, cells, 1, numbers)
+	}
+	for line := range strings.Lines(note) {
+		p.line("%s", faint.Render(plain(line)))
+	}
+	return p.flush(w)
+}
+
 func (p *page) flush(w io.Writer) error {
 	_, err := lipgloss.Fprint(w, p.String())
 	return err

@@ -66,7 +66,8 @@ func (s *Server) New(ctx context.Context, scenario *spec.Scenario, record func(h
 		err = c.awaitPartitions(c.existing())
 	}
 	if err != nil {
-		return nil, errors.Join(err, c.Close())
+		c.Close()
+		return nil, err
 	}
 	c.publish()
 	return c, nil
@@ -122,10 +123,12 @@ func (c *Cluster) publish() {
 	c.logs.Store(&logs)
 }
 
-// Close removes the topics and groups.
-func (c *Cluster) Close() error {
+// Close removes the topics and groups, or leaves that to the Server's Close.
+func (c *Cluster) Close() {
 	c.link.Close()
-	return c.server.remove(c.config.Prefix)
+	ctx, cancel := context.WithTimeout(context.Background(), c.config.Patience/5)
+	defer cancel()
+	_ = c.server.remove(ctx, c.config.Prefix)
 }
 
 // group cannot clash with a transaction's name, and may with a topic's.

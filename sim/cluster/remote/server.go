@@ -10,6 +10,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -109,8 +110,11 @@ func (s *Server) greet(ctx context.Context) error {
 			s.version = b.VersionGuess()
 		}
 	}
-	if errors.Is(err, context.DeadlineExceeded) {
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("no answer in %v", s.config.Timeout)
+	case errors.Is(err, io.EOF) && s.config.SASL != nil:
+		return fmt.Errorf("the broker hung up, so check TLS and the SASL mechanism, user and password: %w", err)
 	}
 	return err
 }
@@ -127,7 +131,11 @@ func (s *Server) Prefix() string { return s.config.Prefix }
 // Close removes whatever is left. Its error names what it could not remove.
 func (s *Server) Close() error {
 	defer s.admin.Close()
-	return s.remove(s.config.Prefix)
+	if err := s.admin.Try(func(ctx context.Context) error { return s.remove(ctx, "") }); err != nil {
+		return fmt.Errorf("could not remove the topics %v and groups %v from Kafka at %v, so please delete them: %w",
+			s.marked(s.topics, ""), s.marked(s.groups, ""), s, err)
+	}
+	return nil
 }
 
 func (s *Server) newPrefix() string {
@@ -152,31 +160,24 @@ func (s *Server) marked(names map[string]bool, prefix string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(names)), func(name string) bool { return !strings.HasPrefix(name, prefix) })
 }
 
-// remove deletes the marked groups and topics under a prefix. It never goes by
-// what the cluster lists.
-func (s *Server) remove(prefix string) error {
+// remove tries once to delete the marked groups and topics under a prefix. It
+// never goes by what the cluster lists.
+func (s *Server) remove(ctx context.Context, prefix string) (failed error) {
 	admin := kadm.NewClient(s.admin.Client)
-	err := s.admin.Try(func(ctx context.Context) (failed error) {
-		removed := func(names map[string]bool, name string, err, absent error) {
-			if err == nil || errors.Is(err, absent) {
-				s.mark(names, name, false)
-			} else {
-				failed = err
-			}
+	removed := func(names map[string]bool, name string, err, absent error) {
+		if err == nil || errors.Is(err, absent) {
+			s.mark(names, name, false)
+		} else {
+			failed = err
 		}
-		for _, group := range s.marked(s.groups, prefix) {
-			_, err := admin.DeleteGroup(ctx, group)
-			removed(s.groups, group, err, kerr.GroupIDNotFound)
-		}
-		for _, topic := range s.marked(s.topics, prefix) {
-			_, err := admin.DeleteTopic(ctx, topic)
-			removed(s.topics, topic, err, kerr.UnknownTopicOrPartition)
-		}
-		return failed
-	})
-	if err != nil {
-		return fmt.Errorf("could not remove the topics %v and groups %v from Kafka at %v, so please delete them: %w",
-			s.marked(s.topics, prefix), s.marked(s.groups, prefix), s, err)
 	}
-	return nil
+	for _, group := range s.marked(s.groups, prefix) {
+		_, err := admin.DeleteGroup(ctx, group)
+		removed(s.groups, group, err, kerr.GroupIDNotFound)
+	}
+	for _, topic := range s.marked(s.topics, prefix) {
+		_, err := admin.DeleteTopic(ctx, topic)
+		removed(s.topics, topic, err, kerr.UnknownTopicOrPartition)
+	}
+	return failed
 }

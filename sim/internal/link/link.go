@@ -116,7 +116,7 @@ func (l *Link) Try(attempt func(context.Context) error) error {
 	}
 	defer cancel()
 	var last error
-	for ctx.Err() == nil {
+	for attempts := 1; ctx.Err() == nil; attempts++ {
 		err := attempt(ctx)
 		if err == nil {
 			return nil
@@ -129,6 +129,9 @@ func (l *Link) Try(attempt func(context.Context) error) error {
 			continue
 		case final || refused && !refusal.Retriable && refusal != kerr.ConcurrentTransactions:
 			return err
+		case attempts == 1: // a connection or leader from before some trouble is stale
+			last = err
+			continue
 		case l.config.Patience == 0:
 			return fmt.Errorf("%w: %w", world.ErrUnavailable, err)
 		}

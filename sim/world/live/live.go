@@ -9,7 +9,6 @@ package live
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/cluster/remote"
@@ -21,7 +20,8 @@ import (
 // A World says where runs take place. The zero value has embedded brokers,
 // and flushes files in the system's temporary directory.
 type World struct {
-	// Server is a real cluster to use in place of embedded brokers.
+	// Server is a real cluster to use in place of embedded brokers. Its Close
+	// reports anything that runs could not remove.
 	Server *remote.Server
 	// Dir is where each run makes a directory of its own, and removes it.
 	Dir string
@@ -48,9 +48,6 @@ func (w World) Run(ctx context.Context, s *spec.Scenario, p *world.Program, opti
 	if err != nil {
 		return nil, err
 	}
-	h, err := topics.Run(ctx, p, options, nil)
-	if err = errors.Join(err, topics.Close()); err != nil {
-		return nil, err
-	}
-	return h, nil
+	defer topics.Close()
+	return topics.Run(ctx, p, options, nil)
 }

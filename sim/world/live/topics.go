@@ -39,7 +39,7 @@ type brokers interface {
 	stage.Cluster
 	Reach() link.Config
 	Consumer(readCommitted bool) link.Config
-	Close() error
+	Close()
 }
 
 // Open sets up a valid scenario's topics, for as long as ctx lasts. The caller must Close them.
@@ -56,13 +56,14 @@ func (w World) Open(ctx context.Context, s *spec.Scenario) (_ *Topics, err error
 		return nil, err
 	}
 	if err := t.brokers.Advance(0); err != nil {
-		return nil, errors.Join(fmt.Errorf("producing: %w", err), t.Close())
+		t.Close()
+		return nil, fmt.Errorf("producing: %w", err)
 	}
 	return t, nil
 }
 
 // Close removes the topics and their groups.
-func (t *Topics) Close() error { return t.brokers.Close() }
+func (t *Topics) Close() { t.brokers.Close() }
 
 // Reach tells another client how to connect, and what the brokers call a topic of the scenario.
 func (t *Topics) Reach(topic string) (options []kgo.Opt, name string) {
@@ -168,9 +169,4 @@ func (e *embedded) Consumer(readCommitted bool) link.Config {
 	config.Group, config.ReadCommitted = embeddedGroup+strconv.Itoa(e.groups), readCommitted
 	config.Readable = e.Client(config.Group, readCommitted).Readable
 	return config
-}
-
-func (e *embedded) Close() error {
-	e.Cluster.Close()
-	return nil
 }
