@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/config"
@@ -39,6 +40,9 @@ func Explore(ctx context.Context, s *spec.Scenario, offered []world.Consumer, op
 	if err != nil {
 		return nil, err
 	}
+	// Trials keep almost nothing alive, so the collector would run after every
+	// few. Untouched ballast spaces it out, and changes no global setting.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	report := &explore.Report{Scenario: s.Name, About: s.About, Seed: s.Seed}
 	began := time.Now()
 	for i, sub := range subjects {

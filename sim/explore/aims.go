@@ -32,12 +32,15 @@ var (
 // must list its steps. Each kind comes in the order of the run.
 func (s *Subject) Aims(h *history.History) []Aim {
 	edges := edgesOf(h)
-	hasDisk := h.Usage.WALBytes+h.Usage.CheckpointBytes > 0 // without one, a power loss is a kill
+	unsynced := false
 	var aims []Aim
 	for _, point := range crashPoints(edges) {
 		e := clearest(point)
 		aims = append(aims, e.aim(KindKill, killDriver), e.aim(KindStop, stopDriver))
-		if hasDisk {
+		if point[0].after {
+			unsynced = point[0].Unsynced
+		}
+		if unsynced { // otherwise a power loss is the same as a kill
 			aims = append(aims, e.aim(KindPowerLoss, losePower))
 		}
 		onExecutors := slices.DeleteFunc(slices.Clone(point), func(e edge) bool { return !strings.HasPrefix(e.Actor, history.Executor) })

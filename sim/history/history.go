@@ -89,6 +89,9 @@ type Step struct {
 	Within string `json:"within,omitempty"`
 	// Part is what an error or a lost reply at this step would be `on`.
 	Part string `json:"part,omitempty"`
+	// Unsynced means that the consumer's disk held bytes that were not synced
+	// when the step ended.
+	Unsynced bool `json:"unsynced,omitempty"`
 	// Records is the number of records that an output step wrote.
 	Records int `json:"records,omitempty"`
 }

@@ -26,6 +26,9 @@ type disks struct {
 	areas  []*directory // in order of first use
 	open   []*file
 	random *rand.Rand
+	// unsynced counts the files with an append since their last sync. It errs
+	// on the high side: a removed file stays counted.
+	unsynced int
 	// busy counts the operations under way. They run to their end even if their
 	// process dies, and what is left on the disk is known only then.
 	busy sync.WaitGroup
@@ -171,13 +174,24 @@ func (d *directory) Remove(name string) error {
 }
 
 type file struct {
-	dir  *directory
-	file world.File
+	dir      *directory
+	file     world.File
+	unsynced bool
+}
+
+func (f *file) setUnsynced(unsynced bool) {
+	if unsynced && !f.unsynced {
+		f.dir.run.disks.unsynced++
+	} else if !unsynced && f.unsynced {
+		f.dir.run.disks.unsynced--
+	}
+	f.unsynced = unsynced
 }
 
 func (f *file) Append(data []byte) error {
 	return f.dir.run.steps.doSubject("append", f.dir.parts, func() error {
 		*f.dir.written += int64(len(data))
+		f.setUnsynced(true)
 		return f.dir.io(func() error { return f.file.Append(data) })
 	})
 }
@@ -187,6 +201,7 @@ func (f *file) Sync() error {
 	return r.steps.do("sync", nil, func() error {
 		r.sched.Sleep(r.platform.Latency)
 		r.history.Usage.Syncs++
+		f.setUnsynced(false)
 		return f.dir.io(f.file.Sync)
 	})
 }
