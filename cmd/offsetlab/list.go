@@ -42,7 +42,7 @@ type scenarioFile struct {
 
 // HTML writes the scenario as a page, without settings that may be secrets.
 func (f scenarioFile) HTML(w io.Writer) error {
-	safe := config.ScrubScenario(f.scenario, sim.Keys(scenarios.Consumers()))
+	safe := config.ScrubScenario(f.scenario, sim.Keys(scenarios.Offered()))
 	return html.Document(w, f.Name, html.Section{Text: string(safe.YAML())})
 }
 

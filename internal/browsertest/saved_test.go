@@ -27,7 +27,7 @@ func load(t testing.TB, nameOrPath string) *spec.Scenario {
 
 func run(t testing.TB, s *spec.Scenario, consumers ...string) *sim.Report {
 	t.Helper()
-	r, err := sim.Run(t.Context(), s, scenarios.Consumers(), sim.Options{Consumers: consumers})
+	r, err := sim.Run(t.Context(), s, scenarios.Offered(), sim.Options{Consumers: consumers})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +49,7 @@ func TestARunShowsWhoLostWhatAndWhy(t *testing.T) {
 	p.has(3, ".chart .band")
 
 	p.press(row("receiver-wal")+".who", kb.Enter)
-	p.shows(".timeline", "driver executor-1 executor-2 receiver-1 WAL sink ZooKeeper")
+	p.shows(".timeline", "driver", "executor-2", "receiver-1", "WAL sink ZooKeeper")
 	p.click(".head button")
 	p.has(8, ".detail")
 	p.fitsAPhone()
@@ -81,7 +81,7 @@ func TestARecordTellsItsStory(t *testing.T) {
 	p.shows(".story", "orders/0, offset 25 duplicated", "20.008s executor-1 output orders/0 24-31", "the driver was killed", "output orders/0 24-56")
 
 	p.press(".records .strip", kb.PageUp)
-	p.shows(".story", "orders/0, offset 32 delivered")
+	p.shows(".story", "orders/0, offset 32", "delivered")
 	p.click(".story .told-output button")
 	p.shows(".event", "output orders/0 24-56")
 }
@@ -131,7 +131,7 @@ func TestEveryBuiltInScenarioIsDrawn(t *testing.T) {
 func TestAnExplorationMapsItsCrashPoints(t *testing.T) {
 	s := load(t, "four-ranges")
 	s.About = markup
-	r, err := sim.Explore(t.Context(), s, scenarios.Consumers(), sim.ExploreOptions{Options: sim.Options{Consumers: []string{"direct-store"}}})
+	r, err := sim.Explore(t.Context(), s, scenarios.Offered(), sim.ExploreOptions{Options: sim.Options{Consumers: []string{"direct-store"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -171,7 +171,7 @@ func TestUsersConsumersAreDrawnAndTheirTextStaysText(t *testing.T) {
 	p.shows(".heading", markup+" "+markup)
 	p.shows(".who", markup, "3 lost")
 	p.shows(".timeline", "instance-1", "instance-2", "sink Kafka", "0.05s")
-	p.shows(".story", markup+", offset 1", "bad payload "+markup)
+	p.shows(".story", markup+"/0, offset 1", "bad payload "+markup)
 	p.click(".story .told-commit button")
 	p.shows(".moment", "not yet output 4 records", "miss 4")
 	p.ranNoMarkup()

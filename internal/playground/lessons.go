@@ -98,6 +98,7 @@ func figureOf(line string) (f figure, ok bool) {
 	flags.BoolVar(&f.InFull, "timeline", false, "")
 	// These change no result. With any other flag, the figure could differ from the text.
 	flags.Bool("settings", false, "")
+	flags.Bool("events", false, "")
 	flags.Bool("json", false, "")
 	flags.String("html", "", "")
 	flags.String("store", "", "")

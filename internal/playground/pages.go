@@ -53,7 +53,7 @@ func servePlayground(w http.ResponseWriter, _ *http.Request) {
 		}
 	}
 	// Short names are the everyday settings.
-	content.Keys = slices.SortedFunc(slices.Values(sim.Keys(scenarios.Consumers())), func(a, b config.Key) int {
+	content.Keys = slices.SortedFunc(slices.Values(sim.Keys(scenarios.Offered())), func(a, b config.Key) int {
 		return cmp.Or(cmp.Compare(strings.Count(a.Name, "spark."), strings.Count(b.Name, "spark.")), cmp.Compare(a.Name, b.Name))
 	})
 	page{Title: "Playground", Section: "playground", Script: "playground.js", Content: content}.serve(w, "playground")

@@ -52,7 +52,7 @@ type runner struct {
 }
 
 func newRunner() *runner {
-	consumers := scenarios.Consumers()
+	consumers := scenarios.Offered()
 	return &runner{consumers: consumers, keys: sim.Keys(consumers), deadline: maxWork,
 		admitted: make(chan struct{}, maxRunning+maxWaiting), running: make(chan struct{}, maxRunning)}
 }
@@ -121,8 +121,8 @@ func (rn *runner) run(ctx context.Context, form string) (*answer, error) {
 	for _, c := range bounded.Consumers {
 		a.Offered = append(a.Offered, c.Name)
 	}
-	if a.Offered == nil {
-		for _, c := range rn.consumers {
+	for _, c := range rn.consumers {
+		if len(bounded.Consumers) == 0 && !c.OnRequest {
 			a.Offered = append(a.Offered, c.Name)
 		}
 	}

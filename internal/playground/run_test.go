@@ -54,7 +54,7 @@ func TestEveryBuiltInScenarioEndsAsOnTheCommandLine(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		report, err := sim.Run(t.Context(), s, scenarios.Consumers(), sim.Options{})
+		report, err := sim.Run(t.Context(), s, scenarios.Offered(), sim.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

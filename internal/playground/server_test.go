@@ -72,7 +72,7 @@ func TestEveryLinkAndFigureOfEveryLessonWorks(t *testing.T) {
 	for _, lesson := range lessons.All() {
 		address := &url.URL{Path: "/lessons/" + lesson.Slug + ".md"}
 		page := get(h, address.Path).Body.String()
-		if got, want := strings.Count(page, "<figure"), strings.Count(lesson.Markdown, "\n$ offsetlab run "); !strings.Contains(page, "<h1") || got == 0 && want > 0 {
+		if got, want := strings.Count(page, "<figure"), strings.Count(lesson.Markdown, "\n$ offsetlab run "); !strings.Contains(page, "<h1") || got != want {
 			t.Errorf("%s has %d figures for %d commands", lesson.Slug, got, want)
 		}
 		for _, match := range href.FindAllStringSubmatch(page, -1) {

@@ -55,7 +55,7 @@ func TestWhatIsExposedAtTheEndIsWhatIsLost(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		report, err := sim.Run(t.Context(), scenario, scenarios.Consumers(), sim.Options{})
+		report, err := sim.Run(t.Context(), scenario, scenarios.Offered(), sim.Options{})
 		if err != nil {
 			t.Fatal(err)
 		}

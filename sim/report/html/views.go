@@ -33,6 +33,7 @@ type pageData struct {
 type RunView struct {
 	Scenario string       `json:"scenario"`
 	About    string       `json:"about,omitempty"`
+	World    string       `json:"world,omitempty"`
 	Results  []resultView `json:"results"`
 }
 
@@ -112,7 +113,7 @@ func Exploration(w io.Writer, r *explore.Report) error {
 // viewOf reduces a report for a page that holds this many timelines.
 func viewOf(r *sim.Report, timelines int) *RunView {
 	steps := min(max(stepsPerPage/max(timelines, 1), fewestSteps), mostSteps)
-	view := &RunView{Scenario: r.Scenario, About: r.About, Results: []resultView{}}
+	view := &RunView{Scenario: r.Scenario, About: r.About, World: r.World, Results: []resultView{}}
 	for i := range r.Results {
 		result := &r.Results[i]
 		h, outcome := result.History, &result.Outcome

@@ -17,7 +17,8 @@ export function heading({ scenario, about }, ...more) {
 /** @param {Run} run */
 export function runHeading(run) {
   const faults = run.results[0]?.faults?.map((f) => f.fault) ?? [];
-  return heading(run, faults.length > 0 && el("p", "muted", `${faults.length > 1 ? "Faults" : "Fault"}: ${faults.join("; ")}.`));
+  return heading(run, run.world && el("p", "muted", `Run on ${run.world}.`),
+    faults.length > 0 && el("p", "muted", `${faults.length > 1 ? "Faults" : "Fault"}: ${faults.join("; ")}.`));
 }
 
 /** @param {Run} run */

@@ -79,6 +79,7 @@ interface Result {
 interface Run {
   scenario: string;
   about?: string;
+  world?: string;
   results: Result[];
 }
 
