@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"time"
 
@@ -32,6 +33,10 @@ type Options struct {
 
 // ErrNotPassed means that the checker found fault with a run, whose time is then worth nothing.
 var ErrNotPassed = errors.New("a run did not pass the checker")
+
+// ballast stands for the rest of a real job's heap, as -Xms does in a JVM.
+// Without it, Go would collect garbage every few fetches, in baselines too.
+const ballast = 128 << 20
 
 // A session carries out one plan.
 type session struct {
@@ -66,6 +71,7 @@ func Run(ctx context.Context, plan Plan, offered []world.Consumer, options Optio
 	if err != nil {
 		return nil, err
 	}
+	defer runtime.KeepAlive(make([]byte, ballast))
 	for _, r := range s.rounds() {
 		if err := s.repeat(ctx, r); err != nil {
 			return nil, err
