@@ -12,7 +12,8 @@ import (
 type block struct {
 	due    time.Duration // the end of that interval
 	chunks []chunk
-	size   int // bytes, about, once serialized
+	size   int    // bytes that the records take in the frame
+	frame  []byte // once it is cut
 }
 
 // A chunk is one or more records that follow each other in a partition.
@@ -51,28 +52,22 @@ func joinRanges(ranges []world.Range) []world.Range {
 	return joined
 }
 
-// recordOverhead is room for a record's offset and two lengths, in all but rare cases.
-const recordOverhead = 10
-
 func (b *block) add(c chunk) {
 	b.chunks = append(b.chunks, c)
-	for i := range c.records {
-		b.size += recordOverhead + len(c.records[i].Key) + len(c.records[i].Value)
-	}
+	b.size += codec.RecordsSize(c.records)
 }
 
-// serialize returns the block as one frame of the WAL, yet to be sealed.
-func (b *block) serialize() codec.Encoder {
-	e := codec.NewFrame(b.size + recordOverhead)
-	e.Len(b.count())
+// serialize makes the block one frame of the WAL. Only a sealed one has its header.
+func (b *block) serialize(seal bool) {
+	var count codec.Encoder
+	count.Len(b.count())
+	e, sum := append(codec.NewFrame(len(count)+b.size), count...), codec.NewSealer(len(count)+b.size)
 	for _, c := range b.chunks {
-		for i := range c.records {
-			e.Int(c.records[i].Offset)
-			e.Bytes(c.records[i].Key)
-			e.Bytes(c.records[i].Value)
+		if e.Records(c.records); seal {
+			sum.CatchUp(e)
 		}
 	}
-	return e
+	b.frame = e
 }
 
 // pieceSize is how many records are decoded at a time, so that a large block
@@ -87,11 +82,7 @@ func deserialize(payload []byte, offload func(work func()), emit func([]world.Re
 	buffer := make([]world.Record, min(left, pieceSize))
 	for left > 0 {
 		piece := buffer[:min(left, pieceSize)]
-		offload(func() {
-			for i := range piece {
-				piece[i] = world.Record{Offset: d.Int(), Key: d.Bytes(), Value: d.Bytes()}
-			}
-		})
+		offload(func() { d.Records(piece) })
 		if d.Err() != nil {
 			break
 		}

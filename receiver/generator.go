@@ -43,8 +43,10 @@ func (r *receiver) cutBlocks() {
 		r.Sleep(max(r.buffer.due-r.Now(), 0))
 		cut := r.buffer
 		r.buffer = block{}
+		r.Offload(func() { cut.serialize(r.config.wal) }) // while the block before is being written
 		r.moved.Await(hasRoom)
 		r.queue = append(r.queue, cut)
+		r.inMemory.set(r, true)
 		r.moved.Notify()
 	}
 	r.cutAll = true

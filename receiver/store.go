@@ -15,17 +15,11 @@ const storeAttempts = 4
 
 // push is steps 3 to 5 for one block.
 func (r *receiver) push(b block) error {
-	var frame codec.Encoder
-	r.Offload(func() {
-		if frame = b.serialize(); r.config.wal {
-			frame.Seal()
-		}
-	})
 	ranges := b.ranges()
 	for attempt := 1; ; attempt++ {
 		info := &blockInfo{id: blockID{r.stream, b.due, attempt}, records: int64(b.count()), ranges: ranges}
 		err := r.Step(spec.StepBlock, func() error {
-			if err := r.store(info, frame); err != nil {
+			if err := r.store(info, b.frame); err != nil {
 				return err
 			}
 			return r.report(info, b)

@@ -1,8 +1,6 @@
 package receiver
 
 import (
-	"slices"
-
 	"github.com/offsetlab/offsetlab/internal/microbatch"
 	"github.com/offsetlab/offsetlab/receiver/wal"
 	"github.com/offsetlab/offsetlab/sim/world"
@@ -10,7 +8,7 @@ import (
 
 // survey goes through recovery without running anything, to find the records
 // that a restart would take from the WAL. What cannot be read is not retained.
-func survey(disk func(world.Area) world.Files) (found world.Survey) {
+func survey(disk func(world.Area) world.Files) world.Survey {
 	checkpoint, err := microbatch.ReadCheckpoint(disk(world.CheckpointArea))
 	if checkpoint == nil {
 		return world.Survey{Unreadable: err != nil}
@@ -25,15 +23,16 @@ func survey(disk func(world.Area) world.Files) (found world.Survey) {
 			blocks = append(blocks, batch.blocks...)
 		}
 	}
-	inline := func(work func()) { work() }
-	retain := func(records []world.Record) error {
-		found.Retained = append(found.Retained, slices.Clone(records))
-		return nil
-	}
-	for _, b := range blocks {
-		if payload, err := wal.Read(disk(world.WALArea), b.handle, inline); err == nil {
-			_ = deserialize(payload, inline, retain) // a task would output the same records before failing
+	return world.Survey{Retained: func(visit func([]world.Record)) {
+		inline := func(work func()) { work() }
+		retain := func(records []world.Record) error {
+			visit(records)
+			return nil
 		}
-	}
-	return found
+		for _, b := range blocks {
+			if payload, err := wal.Read(disk(world.WALArea), b.handle, inline); err == nil {
+				_ = deserialize(payload, inline, retain) // a task would output the same records before failing
+			}
+		}
+	}}
 }

@@ -35,6 +35,29 @@ func (e Encoder) Seal() []byte {
 	return e
 }
 
+// A Sealer seals a large frame piece by piece, while each is still in the
+// processor's cache.
+type Sealer struct {
+	length [4]byte
+	summed int
+	sum    uint32
+}
+
+// NewSealer must know the exact size of the payload, since the checksum starts with that.
+func NewSealer(size int) Sealer {
+	s := Sealer{summed: HeaderSize}
+	binary.BigEndian.PutUint32(s.length[:], uint32(size))
+	s.sum = crc32.Checksum(s.length[:], castagnoli)
+	return s
+}
+
+// CatchUp takes in what was added to e since the last call. Once that
+// completes the payload, e is sealed.
+func (s *Sealer) CatchUp(e Encoder) {
+	s.summed, s.sum = len(e), crc32.Update(s.sum, castagnoli, e[s.summed:])
+	binary.BigEndian.PutUint32(e[copy(e, s.length[:]):], s.sum)
+}
+
 // ReadFrame splits the first frame's payload from what follows it.
 func ReadFrame(data []byte) (payload, rest []byte, err error) {
 	if len(data) < HeaderSize {

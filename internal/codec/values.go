@@ -3,7 +3,9 @@ package codec
 import (
 	"encoding/binary"
 
+	"github.com/offsetlab/offsetlab/internal/varint"
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/world"
 )
 
 // An Encoder appends values to itself. Numbers are varints, and bytes and
@@ -52,6 +54,27 @@ func (e *Encoder) Ranges(ranges []history.Range) {
 	}
 }
 
+// Records appends each record's offset, key and value, but not their number.
+func (e *Encoder) Records(records []world.Record) {
+	data := *e
+	for i := range records {
+		r := &records[i]
+		data = binary.AppendVarint(data, r.Offset)
+		data = append(binary.AppendVarint(data, int64(len(r.Key))), r.Key...)
+		data = append(binary.AppendVarint(data, int64(len(r.Value))), r.Value...)
+	}
+	*e = data
+}
+
+// RecordsSize is how many bytes Records appends.
+func RecordsSize(records []world.Record) (size int) {
+	for i := range records {
+		r := &records[i]
+		size += varint.Size(r.Offset) + varint.Size(int64(len(r.Key))) + len(r.Key) + varint.Size(int64(len(r.Value))) + len(r.Value)
+	}
+	return size
+}
+
 // A Decoder reads what an Encoder wrote. After the first error every read
 // returns a zero value, so Err need only be checked at the end.
 type Decoder struct {
@@ -98,6 +121,24 @@ func (d *Decoder) Bytes() []byte {
 
 // Text reads a string.
 func (d *Decoder) Text() string { return string(d.Bytes()) }
+
+// Records fills records, whose bytes then share the data.
+func (d *Decoder) Records(records []world.Record) {
+	data, at, size := d.data, 0, int64(0)
+	for i := range records {
+		r := &records[i]
+		r.Offset, at = varint.At(data, at)
+		size, at = varint.At(data, at)
+		r.Key, at = varint.BytesAt(data, size, at)
+		size, at = varint.At(data, at)
+		r.Value, at = varint.BytesAt(data, size, at)
+	}
+	if at > len(data) {
+		d.fail()
+		return
+	}
+	d.data = data[at:]
+}
 
 func (d *Decoder) partition() history.Partition {
 	return history.Partition{Topic: d.Text(), Index: int32(d.Int())}

@@ -70,6 +70,19 @@ func TestOtherTextIsNoToken(t *testing.T) {
 	}
 }
 
+func TestEveryByteOfATokenIsChecked(t *testing.T) {
+	for at := len("id"); at < history.TokenSize; at++ {
+		for b := range 256 {
+			token := []byte("id0123456789abcdef")
+			token[at] = byte(b)
+			id, ok := history.ParseToken(token)
+			if digit := '0' <= b && b <= '9' || 'a' <= b && b <= 'f'; ok != digit || ok && string(id.AppendToken(nil)) != string(token) {
+				t.Errorf("%q gave %x, %v", token, id, ok)
+			}
+		}
+	}
+}
+
 func sample() history.Event {
 	orders := history.Partition{Topic: "orders", Index: 1}
 	return history.Event{

@@ -46,9 +46,20 @@ func ParseToken(value []byte) (ID, bool) {
 	if len(value) < TokenSize || string(value[:len(tokenPrefix)]) != tokenPrefix {
 		return 0, false
 	}
-	var raw [8]byte
-	_, err := hex.Decode(raw[:], value[len(tokenPrefix):TokenSize])
-	return ID(binary.BigEndian.Uint64(raw[:])), err == nil
+	high, highOK := parseDigits(binary.BigEndian.Uint64(value[len(tokenPrefix):]))
+	low, lowOK := parseDigits(binary.BigEndian.Uint64(value[TokenSize-8:]))
+	return ID(high<<32 | low), highOK && lowOK
+}
+
+// parseDigits reads eight lower-case hex digits at once, since the sink does
+// this for every record. They are sound if writing them gives the text again.
+func parseDigits(text uint64) (n uint64, ok bool) {
+	const each = 0x0101010101010101
+	n = (text&(0xf*each) + 9*(text>>6&each)) & (0xf * each)
+	ok = text == n+'0'*each+('a'-'9'-1)*((n+6*each)>>4&each)
+	n = (n | n>>4) & 0x00ff00ff00ff00ff
+	n = (n | n>>8) & 0x0000ffff0000ffff
+	return (n | n>>16) & 0xffffffff, ok
 }
 
 // Unreadable stands for output in which no id could be read. It is never

@@ -69,6 +69,7 @@ type Survey struct {
 	Unreadable bool
 	// Positions are those of the place history.Checkpoint, if it is declared.
 	Positions []Position
-	// Retained holds the blocks that a restart would read from the WAL and output.
-	Retained [][]Record
+	// Retained, if set, passes to visit the records that a restart would read
+	// from the WAL and output. It may reuse the slice once visit has returned.
+	Retained func(visit func([]Record))
 }

@@ -103,8 +103,8 @@ func (d *disks) survey() {
 	}
 	if slices.Contains(r.program.Parts, spec.OnWAL) {
 		var ids []history.Span
-		for _, block := range found.Retained {
-			ids = appendIDs(ids, block)
+		if found.Retained != nil {
+			found.Retained(func(records []world.Record) { ids = appendIDs(ids, records) })
 		}
 		r.record(history.Event{Kind: history.Retained, IDs: ids})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/offsetlab/offsetlab/internal/varint"
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
@@ -85,43 +86,22 @@ func cutBatch(data []byte) (batch, rest []byte) {
 func appendRecords(records []world.Record, batch []byte, base, from int64) ([]world.Record, bool) {
 	at := headerBytes
 	for range binary.BigEndian.Uint32(batch[countAt:]) {
-		size, i := varint(batch, at)
-		if size < 0 || size > int64(len(batch)-i) {
+		size, i := varint.At(batch, at)
+		record, next := varint.BytesAt(batch, size, i)
+		_, i = varint.At(record, 1) // the time, after the attributes
+		delta, i := varint.At(record, i)
+		size, i = varint.At(record, i)
+		key, i := varint.BytesAt(record, size, i)
+		size, i = varint.At(record, i)
+		value, i := varint.BytesAt(record, size, i)
+		if at = next; i > len(record) {
 			return nil, false
 		}
-		at = i + int(size)
-		_, i = varint(batch, i+1) // the time, after the attributes
-		delta, i := varint(batch, i)
-		r := world.Record{Offset: base + delta}
-		if size, i = varint(batch, i); size > int64(at-i) {
-			return nil, false
-		} else if size >= 0 {
-			r.Key, i = batch[i:i+int(size):i+int(size)], i+int(size)
-		}
-		if size, i = varint(batch, i); size > int64(at-i) || i > at {
-			return nil, false
-		} else if size >= 0 {
-			r.Value = batch[i : i+int(size) : i+int(size)]
-		}
-		if r.Offset >= from {
-			records = append(records, r)
+		if base+delta >= from {
+			records = append(records, world.Record{Offset: base + delta, Key: key, Value: value})
 		}
 	}
 	return records, true
-}
-
-// varint reads a zigzag number at i, and returns the index after it. If the
-// data ends first, that is beyond the data.
-func varint(data []byte, i int) (int64, int) {
-	var u uint64
-	for shift := uint(0); i < len(data); shift += 7 {
-		b := data[i]
-		u, i = u|uint64(b&0x7f)<<(shift&63), i+1
-		if b < 0x80 {
-			return int64(u>>1) ^ -int64(u&1), i
-		}
-	}
-	return 0, i + 1
 }
 
 func decodeAny(f *world.Fetched, answer *kmsg.FetchResponseTopicPartition, isolation int8) error {

@@ -12,7 +12,6 @@ import (
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
-// drawLog returns plain batches with their offsets filled in, as a broker would, and the log's end.
 func drawLog(t *rapid.T) (data []byte, end int64) {
 	field := rapid.Custom(func(t *rapid.T) []byte {
 		if size := rapid.SampledFrom([]int{-1, 0, 1, 63, 64, 100, 9000}).Draw(t, "size"); size >= 0 {
@@ -29,6 +28,11 @@ func drawLog(t *rapid.T) (data []byte, end int64) {
 		batches.Add(&r, nil, 0)
 	}
 	entries, _ := batches.Take(nil, 0)
+	return number(entries)
+}
+
+// number joins batches with their offsets filled in, as a broker would, and returns the log's end.
+func number(entries []kmsg.ProduceRequestTopicPartition) (data []byte, end int64) {
 	for _, e := range entries {
 		binary.BigEndian.PutUint64(e.Records, uint64(end))
 		data, end = append(data, e.Records...), end+int64(binary.BigEndian.Uint32(e.Records[countAt:]))
@@ -71,5 +75,28 @@ func TestDecodeRefusesDamage(t *testing.T) {
 		}
 		appendRecords(nil, data, 0, 0) // must not panic, whatever the checksum says
 		data[i] ^= 0x81
+	}
+}
+
+func BenchmarkDecode(b *testing.B) {
+	const records = 9000
+	var batches Batches
+	for range records {
+		batches.Add(&Record{Value: make([]byte, 100)}, nil, 0)
+	}
+	var answer kmsg.FetchResponseTopicPartition
+	entries, _ := batches.Take(nil, 0)
+	answer.RecordBatches, _ = number(entries)
+	for name, decode := range map[string]func(*world.Fetched, *kmsg.FetchResponseTopicPartition, int8) error{"plain": Decode, "kgo": decodeAny} {
+		b.Run(name, func(b *testing.B) {
+			var f world.Fetched
+			for b.Loop() {
+				f.Records, f.Next = f.Records[:0], 0
+				if err := decode(&f, &answer, 0); err != nil || len(f.Records) != records {
+					b.Fatal(len(f.Records), err)
+				}
+			}
+			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/records, "ns/record")
+		})
 	}
 }
