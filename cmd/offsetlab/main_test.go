@@ -14,7 +14,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the expected output in testdata/script")
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"offsetlab": func() { os.Exit(execute()) }})
+	testscript.Main(m, map[string]func(){"offsetlab": func() { os.Exit(execute()) }, "consumer": consumer})
 }
 
 func TestScripts(t *testing.T) {

@@ -30,7 +30,9 @@ login: whoever can connect can run scenarios, within fixed bounds.`,
 		Example: `  offsetlab serve
   offsetlab serve --listen :7070 --allow-host teacher.local`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return serve(cmd.Context(), cmd.OutOrStdout(), listen, hosts) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return serve(cmd.Context(), cmd.OutOrStdout(), listen, hosts)
+		},
 	}
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:7070", "listen at `HOST:PORT`; with no HOST, the whole room can connect")
 	cmd.Flags().StringSliceVar(&hosts, "allow-host", nil, "also answer to the host `NAME` (repeats)")

@@ -136,12 +136,14 @@ func startCommand(in *Instance) (process, error) {
 func (o *Output) isStdout() bool { return o.isLines() && !o.Stderr && o.File == "" }
 func (o *Output) isLines() bool  { return !o.Reported && o.Topic == "" && o.ReadBack == nil }
 
+var errLongLine = &SetupError{Problem: fmt.Sprintf("a line of output is over the limit of %d bytes; print less of each record", child.MaxLine)}
+
 // lines returns what takes the lines of a stream, and with them the lock.
 func (s *sink) lines(author *member, isOutput bool) func(line []byte, cut bool) {
 	return func(line []byte, cut bool) {
 		s.locked(func() {
 			if cut && isOutput {
-				s.fail(&SetupError{Problem: fmt.Sprintf("a line of the consumer's output is over the limit of %d bytes; print less of each record", child.MaxLine)})
+				s.fail(errLongLine)
 			}
 			s.line(author, line, isOutput)
 		})

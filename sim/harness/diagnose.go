@@ -22,7 +22,7 @@ func (t *trial) diagnose() error {
 	case seen.exit != "":
 		problem = fmt.Sprintf("the consumer exited (%s) before it had output a record; it must run until it is stopped", seen.exit)
 	case !seen.connected:
-		problem = fmt.Sprintf("the consumer never connected to the brokers %s; %s", waited, t.brokersAdvice())
+		problem = fmt.Sprintf("the consumer never connected to the brokers %s; give its client %s", waited, setting("brokers"))
 	case !seen.fetching && seen.strayFetch != "":
 		problem = fmt.Sprintf("the consumer reads the topic %q, and the records are in %q; name its topic with %s",
 			seen.strayFetch, t.opts.Topics[0], setting("topic"))
@@ -42,13 +42,6 @@ func (t *trial) log() (tail string) {
 		}
 	}
 	return tail
-}
-
-func (t *trial) brokersAdvice() string {
-	if t.opts.Setting("brokers") != "--brokers" {
-		return "give its client " + t.opts.Setting("brokers")
-	}
-	return "give it $OFFSETLAB_BROKERS or {brokers}"
 }
 
 func (t *trial) outputAdvice() string {

@@ -31,14 +31,16 @@ func (r *Result) Headline() string {
 	return text
 }
 
-// Report is the whole result as plain text. next says, under each breach, how to see it again.
+// Report is the whole result as plain text. next, if set, says under each breach how to see it again.
 func (r *Result) Report(next func(*explore.Counterexample) []string) string {
 	lines := []string{r.Headline()}
 	for i := range r.Counterexamples {
 		if c := &r.Counterexamples[i]; r.Promise.Forbids(c.Harm) {
 			lines = append(lines, "", r.Explain(c))
-			for _, line := range next(c) {
-				lines = append(lines, "  "+line)
+			if next != nil {
+				for _, line := range next(c) {
+					lines = append(lines, "  "+line)
+				}
 			}
 		}
 	}

@@ -50,6 +50,8 @@ type Options struct {
 	IDs        IDFormat
 	// Payload makes the record that carries an id. Without it, the id is the value.
 	Payload func(topic, id string) Record
+	// Templates, taken in turn, replace Payload.
+	Templates []Template
 
 	Output Output
 	// SetUp runs before each trial.
@@ -117,7 +119,8 @@ func logTail(log string) string {
 
 // complete fills in the defaults and returns the first mistake.
 func (o *Options) complete() error {
-	if _, err := explore.ParsePromise(string(o.Promise)); err != nil {
+	var err error
+	if o.Promise, err = explore.ParsePromise(string(o.Promise)); err != nil {
 		return err
 	}
 	if o.Setting == nil {
@@ -137,6 +140,9 @@ func (o *Options) complete() error {
 	}
 	if slices.Contains(o.Topics, o.Output.Topic) || slices.Contains(o.Topics, o.Output.SkipTopic) {
 		return errors.New("a topic cannot be both the consumer's input and its output")
+	}
+	if len(o.Templates) > 0 {
+		return o.useTemplates()
 	}
 	return nil
 }

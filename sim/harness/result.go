@@ -10,6 +10,7 @@ import (
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/explore"
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/child"
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
@@ -21,6 +22,8 @@ type Result struct {
 	Cases []Case
 	// Gaps name, in a word or two each, the kinds of fault that were not all tried.
 	Gaps []string
+
+	savedIn string
 }
 
 // A Case is one planned trial.
@@ -75,8 +78,13 @@ func (c *checker) result() *Result {
 		r.Guarantee, r.Notes = explore.None, nil
 	}
 	r.Untried, r.NotTried, r.Points = 0, []string{}, nil
-	r.listGaps()
+	if r.listGaps(); c.opts.Only != "" {
+		r.Gaps, r.NotTried = append(r.Gaps, "all other trials"), append(r.NotTried, "all other trials: only "+c.opts.Only+" was asked for")
+	}
 	r.Notes = append(r.Notes, notes...)
+	if c.opts.Command != nil && c.opts.Output.isLines() && c.opts.Output.File == "" && !child.Unbuffered {
+		r.Notes = append(r.Notes, "on this system the output is a pipe: a line that the consumer buffers, and does not flush, counts as not output")
+	}
 	if c.opts.Output.ReadBack != nil {
 		r.Notes = append(r.Notes, "the sink is read back now and then, so the order of records is not checked")
 	}

@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -30,8 +31,15 @@ type SavedHistory struct {
 // Files are the paths of a saved counterexample.
 type Files struct{ Scenario, History, Timeline string }
 
-// Save writes a counterexample into a directory, and sets its File.
-func (r *Result) Save(c *explore.Counterexample, dir string) (Files, error) {
+// Save writes a counterexample into a directory, and sets its File. Without a
+// directory, it makes a temporary one for the Result.
+func (r *Result) Save(c *explore.Counterexample, dir string) (_ Files, err error) {
+	if dir == "" && r.savedIn == "" {
+		if r.savedIn, err = os.MkdirTemp("", "offsetlab-"); err != nil {
+			return Files{}, err
+		}
+	}
+	dir = cmp.Or(dir, r.savedIn)
 	k, base := r.CaseOf(c), filepath.Join(dir, c.Harm+"-"+c.Mechanism)
 	files := Files{base + ".yaml", base + ".json", base + ".html"}
 	saved, err := json.MarshalIndent(SavedHistory{HistoryVersion, r.Consumer, r.Promise, k.Name, c.Scenario, c.History}, "", " ")

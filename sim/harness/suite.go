@@ -225,7 +225,7 @@ func (s *suite) rebalances() {
 
 func (s *suite) oddities() {
 	first := s.wave(0, burst)
-	s.add(kindTraffic, "trickle", "after single records", s.stream(2*len(first), act/2), at(act, spec.Fault{Do: spec.Stop}))
+	s.add(kindTraffic, "trickle", "after single records", s.stream(2*len(first), 2*lull), at(act, spec.Fault{Do: spec.Stop}))
 	s.add(kindBrokers, "move-leader", "after fetch", first, spec.Fault{Do: spec.MoveLeader, After: spec.StepFetch})
 	var transactions []spec.Traffic
 	for _, end := range []spec.Transaction{spec.Commit, spec.Abort, spec.Commit} {

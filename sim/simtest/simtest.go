@@ -21,7 +21,6 @@ package simtest
 import (
 	"context"
 	"fmt"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -93,16 +92,9 @@ func (c *config) report(result *Result, err error) *Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	dir := c.saveIn
 	text := result.Report(func(example *explore.Counterexample) []string {
 		rerun := fmt.Sprintf("rerun:    %s=%s go test -run '%s'%s", onlyVariable, result.CaseOf(example).Name, pattern(t.Name()), c.tags())
-		if dir == "" { // t.TempDir would be gone before anyone could look
-			dir, err = os.MkdirTemp("", "offsetlab-")
-		}
-		var files harness.Files
-		if err == nil {
-			files, err = result.Save(example, dir)
-		}
+		files, err := result.Save(example, c.saveIn)
 		if err != nil {
 			return []string{rerun, "not saved: " + err.Error()}
 		}

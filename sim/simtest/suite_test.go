@@ -70,10 +70,6 @@ func sideBySide[Case any](t *testing.T, cases map[string]Case, test func(*testin
 	all.Wait()
 }
 
-func text(r *simtest.Result) string {
-	return r.Report(func(*explore.Counterexample) []string { return nil })
-}
-
 func (c verdictCase) test(t *testing.T, more ...simtest.Option) *simtest.Result {
 	t.Helper()
 	r, err := simtest.Run(t, c.promise, c.consumer, slices.Concat(c.options, more)...)
@@ -82,7 +78,7 @@ func (c verdictCase) test(t *testing.T, more ...simtest.Option) *simtest.Result 
 	}
 	caught := slices.ContainsFunc(r.Breaches(), func(e explore.Counterexample) bool { return e.Mechanism == c.cause })
 	if c.cause == "" && !r.Kept() || c.cause != "" && (!caught || r.Kept()) {
-		t.Errorf("want the cause %q, got:\n%s", c.cause, text(r))
+		t.Errorf("want the cause %q, got:\n%s", c.cause, r.Report(nil))
 	} else {
 		t.Log(r.Headline())
 	}

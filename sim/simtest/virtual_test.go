@@ -13,3 +13,5 @@ func TestVirtualTimeGivesTheSameVerdicts(t *testing.T) {
 		t.Run(name, func(t *testing.T) { c.test(t, simtest.VirtualTime()) })
 	}
 }
+
+func BenchmarkSuiteInVirtualTime(b *testing.B) { benchmarkSuite(b, simtest.VirtualTime()) }

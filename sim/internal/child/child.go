@@ -46,6 +46,8 @@ type Options struct {
 	// OnStderr means that stderr, and not stdout, is the stream that counts: the
 	// one that is a terminal, where there are any, and that Suspend blocks.
 	OnStderr bool
+	// Piped means that neither stream is a terminal.
+	Piped bool
 }
 
 // A Process is safe for concurrent use.
@@ -76,7 +78,7 @@ func Start(opts Options) (p *Process, err error) {
 		if isStderr == opts.OnStderr {
 			p.counted = s
 		}
-		if ends[i], err = s.open(s == p.counted); err != nil {
+		if ends[i], err = s.open(s == p.counted && !opts.Piped); err != nil {
 			return nil, err
 		}
 		defer ends[i].Close() // after which a stream that nobody inherited ends
