@@ -2,21 +2,26 @@ package playground
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"time"
 
+	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
+	"github.com/offsetlab/offsetlab/sim/world"
+	"github.com/offsetlab/offsetlab/sim/world/virtual"
 )
 
 // Bounds on one request.
 const (
 	maxBody       = 128 << 10
-	maxRecords    = 100_000
+	maxRecords    = 20_000
 	maxBytes      = 16 << 20
 	maxPartitions = 64
 	maxConsumers  = 12
 	maxFaults     = 20
 	maxSimulated  = 2 * time.Hour
+	maxTicks      = 20_000
 	maxWork       = 5 * time.Second
 )
 
@@ -29,7 +34,7 @@ const (
 
 const runItYourself = "`offsetlab run FILE --html run.html` has no such limit"
 
-// bound refuses a scenario that asks for too much, and caps its simulated time.
+// bound refuses a scenario that asks for too much.
 func bound(s *spec.Scenario) error {
 	var records, bytes, partitions int64
 	latest := s.Limit
@@ -61,6 +66,13 @@ func bound(s *spec.Scenario) error {
 			return fmt.Errorf("the scenario has %d %s, and the playground takes %d; %s", b.has, b.what, b.most, runItYourself)
 		}
 	}
-	s.Limit = cmp.Or(s.Limit, maxSimulated)
 	return nil
+}
+
+// boundedWorld caps simulated time, and so the events that a run keeps in
+// memory. A run that reaches the cap is inconclusive.
+func boundedWorld(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions) (*history.History, error) {
+	capped := *s
+	capped.Limit = min(cmp.Or(s.Limit, maxSimulated), maxTicks*min(p.Interval, maxSimulated))
+	return virtual.Run(ctx, &capped, p, options)
 }

@@ -109,28 +109,29 @@ func (rn *runner) run(ctx context.Context, form string) (*answer, error) {
 	if err != nil {
 		return nil, err
 	}
-	bounded := st.scenario.Clone()
-	if err := bound(bounded); err != nil {
+	s := st.scenario
+	if err := bound(s); err != nil {
 		return nil, err
 	}
-	report, err := sim.Run(ctx, bounded, rn.consumers, st.options)
+	st.options.World = boundedWorld
+	report, err := sim.Run(ctx, s, rn.consumers, st.options)
 	if err != nil {
 		return nil, err
 	}
 	a := &answer{Run: html.View(report), Text: st.text, Link: st.link(rn.keys), File: st.file(rn.keys)}
-	for _, c := range bounded.Consumers {
+	for _, c := range s.Consumers {
 		a.Offered = append(a.Offered, c.Name)
 	}
 	for _, c := range rn.consumers {
-		if len(bounded.Consumers) == 0 && !c.OnRequest {
+		if len(s.Consumers) == 0 && !c.OnRequest {
 			a.Offered = append(a.Offered, c.Name)
 		}
 	}
-	for _, f := range bounded.Faults {
+	for _, f := range s.Faults {
 		a.Faults = append(a.Faults, handle{Do: f.Do, Text: f.String(), At: struckAt(f, report).Milliseconds(), Timed: f.At != nil})
 	}
 	for i := range report.Results {
-		_, expected := bounded.Expect[report.Results[i].Consumer]
+		_, expected := s.Expect[report.Results[i].Consumer]
 		a.Expects = a.Expects || expected
 	}
 	return a, nil

@@ -119,7 +119,7 @@ func TestRefusals(t *testing.T) {
 		{"seed=x", "seed: "},
 		{"set=batch.intervall=1s", "batch.interval"},
 		{"consumer=reciever", `"receiver"`},
-		{traffic("records: 100001"), "100001 records"},
+		{traffic("records: 20001"), "20001 records"},
 		{traffic("records: 20, size: 1000000"), "20000000 bytes"},
 		{traffic("records: 2, at: 1h, over: 2h"), "simulated seconds"},
 		{yamlForm(small + "limit: 24h"), "simulated seconds"},
@@ -139,6 +139,13 @@ func TestARunEndsAtItsDeadline(t *testing.T) {
 	rn.deadline = 0
 	if w := post(rn, ""); !strings.Contains(w.Body.String(), "takes more than") || len(rn.running)+len(rn.admitted) > 0 {
 		t.Errorf("%d %.200s", w.Code, w.Body)
+	}
+}
+
+func TestARunOfTooManyTicksIsInconclusive(t *testing.T) {
+	r := ask(t, yamlForm("topics: {a: 1}\ntraffic: [{records: 1, at: 1h}]\nconfig: {batch.interval: 10ms}\nconsumers: [direct-store]"))
+	if verdict := r.Run.Results[0].Verdict; verdict != check.Inconclusive {
+		t.Errorf("got %s", verdict)
 	}
 }
 

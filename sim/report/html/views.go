@@ -15,9 +15,9 @@ import (
 
 // The timelines of a page share stepsPerPage, each within its own bounds.
 const (
-	stepsPerPage = 10_000
+	stepsPerPage = 6_000
 	fewestSteps  = 150
-	mostSteps    = 1_250
+	mostSteps    = 1_500
 	maxListed    = 30 // of one result's faults, findings or notes
 )
 

@@ -27,16 +27,18 @@ export function moment({ steps = [], partitions = [], places = [], lanes }, inde
     const state = latest.get(p);
     return state && pick(state) >= 0 ? pick(state) : "–";
   }).join(" · ");
+  // Of some consumers, all that is known is what their sink holds at the end.
+  const timed = steps.some((s) => s.kind === "output") || !steps.some((s) => s.kind === "readback");
 
   return [
     el("div", "event", el("b", "", when(step)), step.events !== undefined && el("small", "muted", ` ${step.events} events`), el("p", "", step.text)),
     el("section", "volatile", el("h4", "", "In memory ", el("small", "muted", "dies with the process")),
-      fact("not yet output", plural(inMemory, "record")), fact("read up to", offsets((s) => s.read))),
+      timed && fact("not yet output", plural(inMemory, "record")), fact("read up to", offsets((s) => s.read))),
     el("section", "durable", el("h4", "", "Durable ", el("small", "muted", "survives a crash")),
       lanes.some((lane) => lane.name === "WAL") && fact("WAL, not yet output", plural(inWAL, "record")),
-      fact("sink", plural(inSink, "record")),
+      fact("sink", timed ? plural(inSink, "record") : "read only at the end"),
       ...places.map((name, i) => fact(placeName(name) ?? name, offsets((s) => s.stored[i])))),
-    el("section", "", el("h4", "", "A restart from here would"),
+    timed && el("section", "", el("h4", "", "A restart from here would"),
       el("div", "outcome", exposed > 0 && badge("lost", `miss ${number(exposed)}`),
         uncommitted > 0 && badge("duplicated", `read ${number(uncommitted)} again`),
         exposed === 0 && badge("delivered", "miss nothing"))),

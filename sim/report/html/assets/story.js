@@ -21,7 +21,7 @@ export function when({ at, since = 0, events }) {
 
 /**
  * The steps that name the record or move the restart position across it, and
- * the ends and starts of processes among those.
+ * the ends and starts of processes among those, or that left it without output.
  * @param {Step[]} steps
  * @param {Chosen} chosen
  * @param {number[]} cited steps that belong in any case
@@ -37,7 +37,9 @@ function entriesOf(steps, chosen, cited) {
     return { index, step, text: told ? step.text : "", remark: crossed ? remark : "" };
   });
   const [first, last] = [entries.findIndex((e) => e.text), entries.findLastIndex((e) => e.text)];
-  for (const entry of entries.slice(first, last)) {
+  const output = entries.some((e) => e.text && e.step.kind === "output");
+  const fatal = output || last < 0 ? -1 : entries.findIndex((e) => e.index >= last && e.step.kind === "exit");
+  for (const entry of entries.slice(first, Math.max(last, fatal) + 1)) {
     if (["fault", "exit", "start"].includes(entry.step.kind)) entry.text = entry.step.text;
   }
   return entries.filter((entry) => entry.text || entry.remark);
