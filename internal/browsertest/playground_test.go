@@ -92,7 +92,7 @@ func TestTheEditorExplainsMistakesAndKeepsTextAsText(t *testing.T) {
 	p := openServed(t, "/")
 	p.shows(row("receiver"), "15 lost")
 	p.click("#show-editor")
-	p.retype("#yaml", "topics: {orders: 1}\ntrafic: \""+markup+"\"\n")
+	p.retype("#yaml", "topics: {orders: 1}\ntraffix: \""+markup+"\"\n")
 	p.shows(".error", "my-scenario.yaml:2:1", "traffic", "<script>")
 
 	p.retype("#yaml", "about: \""+markup+"\"\ntopics: {orders: 1}\ntraffic: [{records: 7}]\nconfig: {ssl.key.password: hunter2}\n")

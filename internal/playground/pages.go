@@ -56,6 +56,9 @@ func servePlayground(w http.ResponseWriter, _ *http.Request) {
 	content.Keys = slices.SortedFunc(slices.Values(sim.Keys(scenarios.Offered())), func(a, b config.Key) int {
 		return cmp.Or(cmp.Compare(strings.Count(a.Name, "spark."), strings.Count(b.Name, "spark.")), cmp.Compare(a.Name, b.Name))
 	})
+	for i, key := range content.Keys {
+		content.Keys[i].About = strings.ReplaceAll(key.About, "`", "")
+	}
 	page{Title: "Playground", Section: "playground", Script: "playground.js", Content: content}.serve(w, "playground")
 }
 

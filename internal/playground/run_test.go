@@ -118,7 +118,7 @@ func TestRefusals(t *testing.T) {
 		{"at=0:3h", "10800 simulated seconds"},
 		{"seed=x", "seed: "},
 		{"set=batch.intervall=1s", "batch.interval"},
-		{"consumer=reciever", `"receiver"`},
+		{"consumer=receivr", `"receiver"`},
 		{traffic("records: 20001"), "20001 records"},
 		{traffic("records: 20, size: 1000000"), "20000000 bytes"},
 		{traffic("records: 2, at: 1h, over: 2h"), "simulated seconds"},

@@ -107,7 +107,7 @@ func (f *Follower) release(ids []span) {
 // forget drops what dies with a process.
 func (f *Follower) forget(process string) {
 	dies := func(actor string) bool {
-		return actor == process || process == history.Driver || actor == "" && !isWorker(process)
+		return actor == process || process == history.Driver || actor == "" && !history.IsWorker(process)
 	}
 	for actor := range f.memory {
 		if dies(actor) {

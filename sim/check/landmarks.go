@@ -99,7 +99,7 @@ func findLandmarks(h *history.History) *landmarks {
 
 func (m *landmarks) addExit(i int, e *history.Event) {
 	m.exits = append(m.exits, i)
-	if isWorker(e.Actor) {
+	if history.IsWorker(e.Actor) {
 		m.workerExits = append(m.workerExits, i)
 		return
 	}
@@ -146,7 +146,7 @@ func (q *inquiry) struck(damage int) int {
 
 // processOf names the process that an actor lives and dies with.
 func processOf(actor string) string {
-	if isWorker(actor) {
+	if history.IsWorker(actor) {
 		return history.Driver
 	}
 	return actor

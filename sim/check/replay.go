@@ -1,7 +1,6 @@
 package check
 
 import (
-	"strings"
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -242,18 +241,12 @@ func (r *replay) recreate(topic string) {
 }
 
 func (r *replay) start(e *history.Event) {
-	if e.Name == history.Executor || isWorker(e.Actor) {
+	if e.Name == history.Executor || history.IsWorker(e.Actor) {
 		return
 	}
 	if r.starts++; r.starts > 1 {
 		r.auditDiverged()
 	}
-}
-
-// isWorker reports whether an actor is a part of a built-in consumer that
-// lives under its driver.
-func isWorker(actor string) bool {
-	return strings.HasPrefix(actor, "executor-") || strings.HasPrefix(actor, "receiver-")
 }
 
 func (r *replay) resume(e *history.Event) {

@@ -66,7 +66,7 @@ func (d *repeat) wentBack(after, before int) bool {
 	d.back, d.exit = back, d.interruption(d.event(after).Actor, after, back.event)
 	// Output goes on while a receiver is replaced, so its end may have come earlier.
 	for _, ends := range []index{d.workerExits, d.receiverStops} {
-		if d.exit == none && i > 0 && isWorker(d.event(back.event).Actor) {
+		if d.exit == none && i > 0 && history.IsWorker(d.event(back.event).Actor) {
 			d.exit = ends.last(d.p.resumes[i-1].event, back.event)
 		}
 	}
@@ -199,7 +199,7 @@ func (d *repeat) restarted() story {
 		}
 	case d.h.Places[m.place].Name == history.Checkpoint:
 		mechanism, after = CheckpointRerun, " to run the batch again"
-	case d.exit == none && d.event(d.first).Actor != d.event(d.back.event).Actor && !isWorker(d.event(d.first).Actor):
+	case d.exit == none && d.event(d.first).Actor != d.event(d.back.event).Actor && !history.IsWorker(d.event(d.first).Actor):
 		mechanism, after = Rebalance, ", taking over from "+d.actor(d.first)
 	case d.exit == none && d.assignsOf[d.event(d.back.event).Actor].last(d.first, d.back.event) != none:
 		mechanism, after = Rebalance, " after a rebalance"

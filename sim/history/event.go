@@ -1,6 +1,9 @@
 package history
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // A Kind says what an event records, and so which of its fields are set.
 type Kind string
@@ -115,6 +118,12 @@ const (
 // Driver is the Actor of a built-in consumer's main process. Its executors,
 // "executor-1" and so on, start and die with it.
 const Driver = "driver"
+
+// IsWorker reports whether an actor is a part of a built-in consumer that
+// lives under its driver.
+func IsWorker(actor string) bool {
+	return strings.HasPrefix(actor, "executor-") || strings.HasPrefix(actor, "receiver-")
+}
 
 // An Event is one thing that happened. Records appear as spans of ids or
 // ranges of offsets, never one by one.

@@ -30,7 +30,7 @@ export function chartRow(result, partition, index, end) {
 
   /** @type {Point[]} */
   const logEnd = [[0, 0]];
-  for (const a of arrivals) logEnd.push([a.since / end, logEnd[logEnd.length - 1][1]], [a.since / end, (a.offset + 1) / top], [a.at / end, a.end / top]);
+  for (const a of arrivals) logEnd.push([a.since / end, logEnd[logEnd.length - 1][1]], [a.since / end, Math.min(a.offset + 1, a.end) / top], [a.at / end, a.end / top]);
   logEnd.push([last, logEnd[logEnd.length - 1][1]]);
 
   // The gap hangs below the position that a restart would use. Records that

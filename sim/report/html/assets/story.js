@@ -68,16 +68,18 @@ export function story({ partitions = [], causes = [], steps = [] }, chosen, onSt
 
   const title = `${name}, offset ${number(stretch.offset + record - stretch.from)}`;
   const cause = causes.find((c) => c.harm === stretch.fate && includes(c.records, chosen));
-  const items = entriesOf(steps, chosen, cause?.steps ?? []).map(({ index, step, text, remark }) =>
+  const entries = entriesOf(steps, chosen, cause?.steps ?? []);
+  const items = entries.map(({ index, step, text, remark }) =>
     el("li", `told-${step.kind}`, button({ title: "Move the scrubber here" }, () => onStep(index), when(step)), el("span", "", text, " ", el("em", "", remark))));
-  if (items.length > 2 * entriesPerEnd) {
-    const omitted = items.length - 2 * entriesPerEnd;
-    items.splice(entriesPerEnd, omitted, el("li", "muted", el("span", ""), plural(omitted, "more step")));
-  }
   const sent = arrivals.find((a) => a.from <= record && record < a.until);
   if (sent) {
     const at = sent.since + (sent.at - sent.since) * (record - sent.from) / Math.max(1, sent.until - sent.from - 1);
-    items.unshift(el("li", "", el("span", "", `${sent.since === sent.at ? "" : "about "}${clock(at)}`), "it was produced"));
+    const before = entries.findLastIndex(({ step }) => step.at < sent.since) + 1;
+    items.splice(before, 0, el("li", "", el("span", "", `${sent.since === sent.at ? "" : "about "}${clock(at)}`), "it was produced"));
+  }
+  if (items.length > 2 * entriesPerEnd) {
+    const omitted = items.length - 2 * entriesPerEnd;
+    items.splice(entriesPerEnd, omitted, el("li", "muted", el("span", ""), plural(omitted, "more step")));
   }
   return { title: `${title}: ${stretch.fate}`, content: [
     el("h4", "bar", title, badge(stretch.fate, stretch.fate.replace("-", " "))),

@@ -3,7 +3,6 @@ package timeline
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/offsetlab/offsetlab/sim/history"
 )
@@ -89,7 +88,7 @@ func processOf(e *history.Event) string {
 }
 
 func roleOf(process string) Role {
-	if strings.HasPrefix(process, "executor-") || strings.HasPrefix(process, "receiver-") {
+	if history.IsWorker(process) {
 		return Worker
 	}
 	return Main

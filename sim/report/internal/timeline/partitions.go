@@ -17,7 +17,8 @@ type Partition struct {
 }
 
 // An Arrival is the records numbered [From, Until), sent between Since and
-// At. They took the log's end from Offset to End.
+// At. They took the log's end from Offset to End. One with no records marks
+// where the topic was recreated.
 type Arrival struct {
 	Since  float64 `json:"since"`
 	At     float64 `json:"at"`
@@ -84,6 +85,12 @@ func joinStretches(last *Stretch, next Stretch) bool {
 func (b *builder) addArrivals() {
 	for i := range b.h.Events {
 		e := &b.h.Events[i]
+		for p, stream := range b.streams {
+			if sent := b.Partitions[p].Arrivals; e.Kind == history.Recreate && e.Name == b.h.Streams[stream].Topic && len(sent) > 0 {
+				next := sent[len(sent)-1].Until
+				b.Partitions[p].Arrivals = append(b.Partitions[p].Arrivals, Arrival{Since: Millis(e.At), At: Millis(e.At), From: next, Until: next})
+			}
+		}
 		if e.Kind != history.Produce || len(e.IDs) != 1 || len(e.Ranges) != 1 {
 			continue
 		}
