@@ -44,6 +44,9 @@ func (l *Link) Fetch(from []history.Position, _ int) (fetched []world.Fetched, e
 				starts, fetched = append(starts, p), append(fetched, world.Fetched{Partition: p.Partition, Next: p.Offset})
 			}
 		}
+		if len(starts) == 0 {
+			return nil
+		}
 		err := l.AtLeaders(ctx, len(starts), func(i int) history.Partition { return starts[i].Partition }, func(node int32, indexes []int) error {
 			return l.fetchAt(ctx, client.Broker(int(node)), fetched, indexes)
 		})
@@ -96,6 +99,9 @@ func (l *Link) fetchAt(ctx context.Context, broker *kgo.Broker, reads []world.Fe
 	if err != nil {
 		return err
 	}
+	empty := !slices.ContainsFunc(resp.Topics, func(t kmsg.FetchResponseTopic) bool {
+		return slices.ContainsFunc(t.Partitions, func(p kmsg.FetchResponseTopicPartition) bool { return len(p.RecordBatches) > 0 })
+	})
 	for _, t := range resp.Topics {
 		for j := range t.Partitions {
 			answer := &t.Partitions[j]
@@ -110,7 +116,7 @@ func (l *Link) fetchAt(ctx context.Context, broker *kgo.Broker, reads []world.Fe
 				r.Err = world.ErrOutOfRange
 			case err != nil:
 				failed = fmt.Errorf("fetching %v: %w", p, err)
-			case len(answer.RecordBatches) == 0 && len(indexes) == 1: // compaction took all that is left
+			case l.config.Compacted && empty: // compaction took all that was left
 				r.Next = max(r.Next, wire.End(answer, l.isolation()))
 			default:
 				if err := wire.Decode(r, answer, l.isolation()); err != nil {

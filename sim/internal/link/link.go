@@ -37,6 +37,9 @@ type Config struct {
 	// Patience is how long a call outwaits trouble before it fails. With none,
 	// trouble is part of the scenario, and is world.ErrUnavailable at once.
 	Patience time.Duration
+	// Compacted means that the scenario compacts a log. Only then may an empty
+	// answer be taken for a gap, since a real broker has other reasons for one.
+	Compacted bool
 	// Readable, which only Fetch needs, reports whether a fetch would advance or fail.
 	Readable func(from []history.Position) bool
 }

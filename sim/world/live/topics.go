@@ -7,13 +7,10 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
-	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"github.com/offsetlab/offsetlab/sim/cluster"
-	"github.com/offsetlab/offsetlab/sim/cluster/remote"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/internal/link"
 	"github.com/offsetlab/offsetlab/sim/internal/stage"
@@ -133,40 +130,4 @@ func (t *Topics) connect(ctx context.Context, p *world.Program) (*link.Link, err
 		return nil, fmt.Errorf("finding the group's coordinator: %w", err)
 	}
 	return client, nil
-}
-
-const embeddedGroup = "offsetlab-"
-
-// embedded is kfake on loopback.
-type embedded struct {
-	*cluster.Cluster
-	config link.Config
-	groups int
-}
-
-func embed(s *spec.Scenario, record func(history.Event)) (*embedded, error) {
-	c, err := cluster.New(s, cluster.Options{Record: record, Group: embeddedGroup + "1", Loopback: true})
-	if err != nil {
-		return nil, err
-	}
-	return &embedded{Cluster: c, config: link.Config{Options: []kgo.Opt{kgo.SeedBrokers(c.Addrs()...)}, Topics: s.TopicNames(), Patience: patience(s)}}, nil
-}
-
-// patience hands the brokers' trouble to the consumer only if the scenario causes some.
-func patience(s *spec.Scenario) time.Duration {
-	outages := []spec.Action{spec.BrokerDown, spec.CutNetwork, spec.MoveLeader, spec.MoveCoordinator}
-	if slices.ContainsFunc(s.Faults, func(f spec.Fault) bool { return slices.Contains(outages, f.Do) }) {
-		return 0
-	}
-	return remote.DefaultTimeout
-}
-
-func (e *embedded) Reach() link.Config { return e.config }
-
-func (e *embedded) Consumer(readCommitted bool) link.Config {
-	e.groups++
-	config := e.config
-	config.Group, config.ReadCommitted = embeddedGroup+strconv.Itoa(e.groups), readCommitted
-	config.Readable = e.Client(config.Group, readCommitted).Readable
-	return config
 }
