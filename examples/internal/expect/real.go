@@ -1,0 +1,5 @@
+//go:build !synctests
+
+package expect
+
+const virtual = false

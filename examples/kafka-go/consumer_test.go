@@ -1,0 +1,29 @@
+package consumer
+
+import (
+	"context"
+	"testing"
+
+	"github.com/segmentio/kafka-go"
+
+	"github.com/offsetlab/offsetlab/examples/internal/expect"
+	"github.com/offsetlab/offsetlab/sim/check"
+	"github.com/offsetlab/offsetlab/sim/simtest"
+)
+
+func TestRight(t *testing.T) {
+	t.Parallel()
+	simtest.Check(t, simtest.AtLeastOnce, consumer(Consume), expect.Clock()...)
+}
+
+func TestWrongReadMessage(t *testing.T) {
+	t.Parallel()
+	expect.Caught(t, check.CommitBeforeOutput, simtest.AtLeastOnce, consumer(ConsumeWithReadMessage), expect.Clock()...)
+}
+
+func consumer(consume func(context.Context, kafka.ReaderConfig, Write) error) simtest.Consumer {
+	return func(ctx context.Context, env *simtest.Env) error {
+		config := kafka.ReaderConfig{Brokers: env.Brokers, GroupID: env.Group, Topic: env.Topic, Dialer: &kafka.Dialer{DialFunc: env.Dial}}
+		return consume(ctx, config, func(ctx context.Context, value []byte) error { return env.Output(ctx, value) })
+	}
+}
