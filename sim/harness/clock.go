@@ -37,6 +37,8 @@ type clock struct {
 	stirred, worked time.Duration
 	// progressed is the elapsed time of the last thing that cannot repeat for ever.
 	progressed time.Duration
+	// rereads counts the times since then that a process was given records that it had had.
+	rereads int
 	// events counts them, and lastEvent is an elapsed time.
 	events    int
 	lastEvent time.Duration
@@ -59,7 +61,7 @@ func (c *clock) stir(work bool) {
 	}
 }
 
-func (c *clock) progress() { c.progressed = c.now[elapsed] }
+func (c *clock) progress() { c.progressed, c.rereads = c.now[elapsed], 0 }
 
 func (c *clock) quiet() time.Duration  { return c.now[fair] - c.stirred }
 func (c *clock) idle() time.Duration   { return c.now[fair] - c.worked }

@@ -36,7 +36,7 @@ func (t *trial) decide() {
 		t.moveStory(min(wait, fairWait))
 	case lasting: // the consumer's own timeouts may be what the fault is for
 	case more:
-		if t.caughtUp() || t.dormant() || c.barren() > t.drain {
+		if t.caughtUp() && !t.faultIsNext(wait) || t.dormant() || c.barren() > t.drain {
 			t.moveStory(wait)
 		}
 	default:
@@ -51,6 +51,10 @@ func (t *trial) overrun() {
 	switch limit := cmp.Or(t.scenario.Limit, spec.DefaultLimit); {
 	case t.clock.now[story] > limit || len(t.history.Events) > maxEvents:
 		t.end(history.Capped, "")
+	case t.clock.rereads >= crashLoopLives && t.clock.barren() > t.drain && !more && !lasting && t.judge().Stalled > 0:
+		t.hint = fmt.Sprintf("it went back to the same records %d times in %v, and joined the group %d times in all; if it only needs longer, raise %s",
+			t.clock.rereads, t.drain, t.faults.counts[spec.StepJoin], t.opts.Setting("drain"))
+		t.end(history.Stuck, "it kept reading the same records")
 	case t.clock.barren() < t.opts.Startup+t.drain+rebalanceLimit || lasting:
 	case more && t.clock.started:
 		wait, _ := t.nextInStory()
@@ -66,6 +70,14 @@ func (t *trial) nextInStory() (wait time.Duration, ok bool) {
 		return min(wait, at-t.clock.now[story]), true
 	}
 	return wait, ok
+}
+
+// faultIsNext reports whether a wait leads to a fault that the user has timed.
+// The consumer's own timers must have their turn before it.
+func (t *trial) faultIsNext(wait time.Duration) bool {
+	return t.opts.Scenario != nil && slices.ContainsFunc(t.faults.all, func(f *fault) bool {
+		return !f.triggered && f.At != nil && *f.At <= t.clock.now[story]+wait
+	})
 }
 
 // begin starts the story once the consumer is fetching, so that one which

@@ -7,6 +7,7 @@ import (
 	"net"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
@@ -53,7 +54,9 @@ func (in *Instance) call(do func(*member) error) error {
 func (m *member) identifyValues(values [][]byte) (ids []history.ID, err error) {
 	for _, value := range values {
 		found := m.ids.inValue(value)
-		if len(found) == 0 {
+		if len(found) == 0 && m.isMarker(value) {
+			m.note("the consumer took a transaction marker for a record, as kafka-go's Reader does; that was not counted as output")
+		} else if len(found) == 0 {
 			err = &SetupError{Problem: fmt.Sprintf("the consumer reported %.80q, which holds no id of this trial; report a record's value or its id", value)}
 			m.fail(err)
 			return nil, err
@@ -61,6 +64,13 @@ func (m *member) identifyValues(values [][]byte) (ids []history.ID, err error) {
 		ids = append(ids, found...)
 	}
 	return ids, nil
+}
+
+// isMarker reports whether a value is that of a transaction's end in the log:
+// version 0, and the coordinator's epoch.
+func (t *trial) isMarker(value []byte) bool {
+	return len(value) == 6 && value[0] == 0 && value[1] == 0 &&
+		slices.ContainsFunc(t.history.Events, func(e history.Event) bool { return e.Kind == history.Marker })
 }
 
 // Output writes records to the sink, one after the other. Each value is a
@@ -88,6 +98,8 @@ func (in *Instance) Output(ctx context.Context, values ...[]byte) error {
 func (m *member) reported(ids []history.ID) {
 	if m.opts.Output.Reported {
 		m.took(history.Output, ids)
+	} else {
+		m.announce(ids)
 	}
 }
 

@@ -18,6 +18,9 @@ type sink struct {
 	held history.Set
 	// readers has the process that last fetched each partition.
 	readers map[history.Partition]*member
+	// writers has the processes that have sent each record to a sink that is
+	// only observed, and that have yet to be credited with a copy.
+	writers map[history.ID][]*member
 	// state is the database of Transact, at the version that counts its changes.
 	state   map[string]string
 	version int
@@ -34,6 +37,7 @@ type sink struct {
 
 func (s *sink) open(t *trial) {
 	s.trial, s.readers, s.state = t, map[history.Partition]*member{}, map[string]string{}
+	s.writers = map[history.ID][]*member{}
 	out := &t.opts.Output
 	for _, topic := range []outputTopic{{name: out.Topic, kind: history.Output}, {name: out.SkipTopic, kind: history.Skip}} {
 		if topic.name != "" {
@@ -133,7 +137,7 @@ func (m *member) took(kind history.Kind, ids []history.ID) {
 }
 
 // line takes a line of output, or of a log that may declare a skip. Its author
-// is m or, if that is nil, whoever last fetched the record.
+// is m, unless that is nil.
 func (s *sink) line(m *member, text []byte, isOutput bool) {
 	ids, out := s.ids.inLine(text), &s.opts.Output
 	if len(ids) == 0 {
@@ -154,7 +158,24 @@ func (s *sink) line(m *member, text []byte, isOutput bool) {
 	}
 }
 
+// announce notes that the process is writing some records.
+func (m *member) announce(ids []history.ID) {
+	for _, id := range ids {
+		if !slices.Contains(m.sink.writers[id], m) {
+			m.sink.writers[id] = append(m.sink.writers[id], m)
+		}
+	}
+}
+
+// author says who made a new copy of a record: the first of its writers that is
+// still there, or else whoever last fetched it.
 func (s *sink) author(id history.ID) *member {
+	for len(s.writers[id]) > 0 {
+		m := s.writers[id][0]
+		if s.writers[id] = s.writers[id][1:]; m.state != gone {
+			return m
+		}
+	}
 	if m := s.readers[s.history.Streams[id.Stream()]]; m != nil {
 		return m
 	}

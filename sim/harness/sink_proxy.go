@@ -60,12 +60,13 @@ func (p *proxied) requests() {
 }
 
 func (p *proxied) request(data []byte) error {
+	ids := p.ids.find(data, false)
 	send := func(int, int) error {
+		p.announce(ids)
 		_ = p.server.SetWriteDeadline(time.Now().Add(p.drain))
 		_, err := p.server.Write(data)
 		return err
 	}
-	ids := p.ids.find(data, false)
 	p.sink.idsOnWire = p.sink.idsOnWire || len(ids) > 0
 	blind := p.habits == nil || !p.habits.idsOnWire
 	if p.writing = p.writing || len(ids) > 0 || blind && p.fetched > 0; !p.writing {

@@ -17,7 +17,8 @@ import (
 	"github.com/offsetlab/offsetlab/sim/internal/tap"
 )
 
-// An outputTopic is one that the consumer writes to, and the harness reads committed.
+// An outputTopic is one that the consumer writes to. What a transaction writes
+// counts from its commit, even while another that is open keeps readers waiting.
 type outputTopic struct {
 	name string
 	kind history.Kind // Output or Skip
@@ -49,10 +50,11 @@ func (m *member) produce(c *tap.Conn, req *kmsg.ProduceRequest) kmsg.Response {
 		if resp = c.Forward(req); resp == nil {
 			return net.ErrClosed
 		}
+		take := m.took
 		if req.TransactionID != nil {
-			m.transaction(*req.TransactionID)
+			take = m.transaction(*req.TransactionID).stage
 		}
-		m.sink.readTopics(m)
+		m.sink.readTopics(take)
 		return nil
 	}
 	var err error
@@ -72,15 +74,15 @@ func (m *member) produce(c *tap.Conn, req *kmsg.ProduceRequest) kmsg.Response {
 
 var decompressor = sync.OnceValue(func() kgo.Decompressor { return kgo.DefaultDecompressor() })
 
-// readTopics records what has become visible in the output topics, as the work of m.
-func (s *sink) readTopics(m *member) {
+// readTopics hands over what has just been appended to the output topics.
+func (s *sink) readTopics(take func(history.Kind, []history.ID)) {
 	for _, topic := range s.topics {
 		if topic.next == nil {
 			topic.next = map[int32]int64{}
 		}
 		for _, info := range s.cluster.Fake().PartitionInfos(topic.name) {
-			if topic.next[info.Partition] < info.LastStableOffset {
-				m.took(topic.kind, s.readTopic(topic, info.Leader, info.Partition))
+			if topic.next[info.Partition] < info.HighWatermark {
+				take(topic.kind, s.readTopic(topic, info.Leader, info.Partition))
 			}
 		}
 	}
@@ -89,7 +91,7 @@ func (s *sink) readTopics(m *member) {
 func (s *sink) readTopic(topic *outputTopic, leader, partition int32) (ids []history.ID) {
 	from := topic.next[partition]
 	resp, _ := s.brokers.ask(leader, &kmsg.FetchRequest{
-		Version: 4, ReplicaID: -1, MaxBytes: math.MaxInt32, IsolationLevel: 1,
+		Version: 4, ReplicaID: -1, MaxBytes: math.MaxInt32,
 		Topics: []kmsg.FetchRequestTopic{{Topic: topic.name, Partitions: []kmsg.FetchRequestTopicPartition{
 			{Partition: partition, FetchOffset: from, PartitionMaxBytes: math.MaxInt32},
 		}}},
@@ -97,7 +99,7 @@ func (s *sink) readTopic(topic *outputTopic, leader, partition int32) (ids []his
 	if resp == nil || len(resp.Topics) == 0 {
 		return nil
 	}
-	opts := kgo.ProcessFetchPartitionOpts{Offset: from, IsolationLevel: kgo.ReadCommitted(), Topic: topic.name, Partition: partition}
+	opts := kgo.ProcessFetchPartitionOpts{Offset: from, Topic: topic.name, Partition: partition}
 	read, next := kgo.ProcessFetchPartition(opts, &resp.Topics[0].Partitions[0], decompressor(), nil)
 	topic.next[partition] = next
 	for _, r := range read.Records {

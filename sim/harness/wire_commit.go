@@ -16,8 +16,14 @@ import (
 
 // A transaction is one that the consumer has open.
 type transaction struct {
-	owner     *member
-	positions []history.Position // that take effect if it commits
+	owner *member
+	// These take effect if it commits.
+	positions []history.Position
+	written   map[history.Kind][]history.ID
+}
+
+func (tx *transaction) stage(kind history.Kind, ids []history.ID) {
+	tx.written[kind] = append(tx.written[kind], ids...)
 }
 
 // offsets are those of one commit request, for the scenario's topics.
@@ -132,7 +138,7 @@ func (m *member) committed(positions []history.Position) {
 
 func (m *member) transaction(id string) *transaction {
 	if m.brokers.transactions[id] == nil {
-		m.brokers.transactions[id] = &transaction{owner: m}
+		m.brokers.transactions[id] = &transaction{owner: m, written: map[history.Kind][]history.ID{}}
 	}
 	return m.brokers.transactions[id]
 }
@@ -185,9 +191,11 @@ func (m *member) endTransaction(c *tap.Conn, req *kmsg.EndTxnRequest) kmsg.Respo
 			return resp, nil
 		}
 		delete(m.brokers.transactions, req.TransactionalID)
-		if m.sink.readTopics(m); !req.Commit {
+		if !req.Commit {
 			return resp, nil
 		}
+		m.took(history.Output, tx.written[history.Output])
+		m.took(history.Skip, tx.written[history.Skip])
 		return resp, tx.positions
 	})
 }

@@ -101,6 +101,9 @@ func (m *member) fetch(c *tap.Conn, req *kmsg.FetchRequest) kmsg.Response {
 func (m *member) deliver(ranges []history.Range) {
 	for _, r := range ranges {
 		at := m.wire.reads[r.Partition]
+		if at.lowest <= r.From && r.Until <= at.highest {
+			m.clock.rereads++
+		}
 		at.next, at.lowest, at.highest = r.Until, min(at.lowest, r.From), max(at.highest, r.Until)
 		m.fetched += r.Len()
 		m.sink.readers[r.Partition] = m
