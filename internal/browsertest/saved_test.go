@@ -142,7 +142,7 @@ func TestAnExplorationMapsItsCrashPoints(t *testing.T) {
 	p.click(".plot .point-duplicates")
 	p.shows(".caption", "duplicates", "the worst of")
 
-	p.click(".explored summary")
+	p.click(".explored h3 + details summary")
 	p.shows(".explored .detail", "duplicated", result.Counterexamples[0].Cause)
 	file := p.download(".explored details button", result.Counterexamples[0].Mechanism+".yaml")
 	if again := run(t, load(t, file)); again.Results[0].Verdict != check.Duplicates {
@@ -151,6 +151,11 @@ func TestAnExplorationMapsItsCrashPoints(t *testing.T) {
 	p.shows(".heading", markup)
 	p.ranNoMarkup()
 	p.fitsAPhone()
+
+	r.Results[0].Points = nil // as for a user's consumer
+	p = openSaved(t, func(w io.Writer) error { return html.Exploration(w, r) })
+	p.has(len(result.Windows), ".tile")
+	p.shows(".phases", "duplicates in", "clean in")
 }
 
 // A user's consumer has instances and real time, and its error can quote a payload.

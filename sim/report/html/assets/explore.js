@@ -4,7 +4,7 @@ import { announce, draggable, shareAt, slider, ticks } from "./axis.js";
 import { button, clamp, download, el, fill, folded, table } from "./dom.js";
 import { place } from "./draw.js";
 import { heading, RunPanel } from "./run.js";
-import { badge, clock, guaranteeBadge, legend, number, plural, verdictBadge } from "./words.js";
+import { badge, clock, guaranteeBadge, legend, plural, verdictBadge } from "./words.js";
 
 const nanosPerMilli = 1e6;
 
@@ -52,6 +52,18 @@ function crashMap(points, end) {
 }
 
 /**
+ * A tile for each phase of work in which each kind of fault was tried.
+ * @param {Phase[]} phases
+ */
+function phaseMap(phases) {
+  /** @param {Phase} phase */
+  const tile = ({ where, trials, verdicts = { clean: trials } }) => el("div", "tile", el("span", "", where), el("span", "outcome",
+    ...Object.entries(verdicts).map(([verdict, n]) => verdictBadge(/** @type {Verdict} */ (verdict), `${verdict} in ${n} of ${trials}`))));
+  return el("div", "phases", ...[...new Set(phases.map((p) => p.fault))].map((fault) =>
+    el("div", "track", el("span", "label", fault), el("div", "tiles", ...phases.filter((p) => p.fault === fault).map(tile)))));
+}
+
+/**
  * @param {Counterexample} example
  * @param {Run | null | undefined} run
  * @param {...import("./dom.js").Child} summary
@@ -72,15 +84,14 @@ function counterexample(example, run, ...summary) {
 function explored(result, index, end) {
   const { points, conditions = [], runs = [] } = result;
   const examples = result.counterexamples ?? [];
-  const dangers = (result.windows ?? []).filter((w) => w.verdicts);
+  const windows = result.windows ?? [];
   return el("section", { class: "card explored", id: `consumer-${index}` },
     el("div", "bar", el("h2", "", result.consumer), guaranteeBadge(result.guarantee), el("span", "muted", result.evidence)),
-    points && crashMap(points, end),
+    // Trials in real time share no clock, and so have no points.
+    ...points ? [crashMap(points, end), folded(["The same, by phase of work"], () => [phaseMap(windows)])] : [phaseMap(windows)],
     examples.length + conditions.length > 0 && el("h3", "", "The smallest example of each cause"),
     ...examples.map((c, i) => counterexample(c, runs[i], el("span", "", c.cause))),
     ...conditions.map((c, i) => counterexample(c.counterexample, runs[examples.length + i], `Only if ${c.when}: `, el("span", "", c.counterexample.cause))),
-    dangers.length > 0 && folded([`${plural(dangers.length, "window")} of danger`], () => [table(["where", "fault", "trials", "harm"], dangers.map((w) =>
-      [w.where, w.fault, number(w.trials), el("span", "outcome", ...Object.entries(w.verdicts ?? {}).map(([v, n]) => verdictBadge(/** @type {Verdict} */ (v), `${v} in ${n}`)))]))]),
     el("ul", "reasons muted", ...[...(result.not_tried ?? []).map((what) => `Not tried: ${what}`), ...result.notes ?? []].map((note) => el("li", "", note))));
 }
 

@@ -93,6 +93,13 @@ interface CrashPoint {
   example: string;
 }
 
+interface Phase {
+  where: string;
+  fault: string;
+  trials: number;
+  verdicts?: Record<string, number>;
+}
+
 interface Counterexample {
   harm: Fate;
   mechanism: string;
@@ -106,7 +113,7 @@ interface Explored {
   guarantee: Guarantee;
   evidence: string;
   points?: CrashPoint[];
-  windows: { where: string; fault: string; trials: number; verdicts?: Record<string, number> }[] | null;
+  windows: Phase[] | null;
   counterexamples: Counterexample[] | null;
   conditions?: { when: string; guarantee: Guarantee; counterexample: Counterexample }[];
   not_tried: string[] | null;
