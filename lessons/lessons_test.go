@@ -62,7 +62,8 @@ func TestGuideLinksResolve(t *testing.T) {
 
 // A Go block quotes the file that was last linked to, with "// ..." for what it leaves out.
 func TestQuotedGoIsInTheLinkedFile(t *testing.T) {
-	squeeze := func(code string) string { return strings.Join(strings.Fields(code), " ") }
+	// Without its slashes, an example in a comment can be quoted as code.
+	squeeze := func(code string) string { return strings.Join(strings.Fields(strings.ReplaceAll(code, "//", "")), " ") }
 	for _, lesson := range lessons.All() {
 		for _, quote := range blocks(lesson.Markdown, "go") {
 			earlier := links(lesson.Markdown[:quote.from])
