@@ -9,6 +9,7 @@ import (
 
 	"github.com/offsetlab/offsetlab"
 	"github.com/offsetlab/offsetlab/lessons"
+	"github.com/offsetlab/offsetlab/lessons/exercises"
 )
 
 func TestEveryLessonHasItsPartsAndLeadsToTheNext(t *testing.T) {
@@ -48,6 +49,15 @@ func TestLessonsLinkToLessonsAndEmbeddedSource(t *testing.T) {
 			} else if !slices.ContainsFunc(all, func(l lessons.Lesson) bool { return l.Slug+".md" == target }) {
 				t.Errorf("%s: %s is not a lesson", lesson.Slug, target)
 			}
+		}
+	}
+}
+
+func TestEveryExerciseIsNamedInItsLesson(t *testing.T) {
+	all := lessons.All()
+	for _, exercise := range exercises.All() {
+		if lesson := all[exercise.Lesson-1]; !strings.Contains(lesson.Markdown, "`"+exercise.Name+"`") {
+			t.Errorf("%s does not mention %s", lesson.Slug, exercise.Name)
 		}
 	}
 }
