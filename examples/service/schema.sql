@@ -1,0 +1,5 @@
+CREATE TABLE orders (
+    id          uuid PRIMARY KEY,
+    customer    text NOT NULL,
+    total_cents bigint NOT NULL
+);
