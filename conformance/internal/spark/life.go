@@ -185,7 +185,7 @@ func (r *run) exited() error {
 		return r.ctx.Err()
 	case l.exit.Name == "":
 		return l.Errorf("the job ended without a word")
-	case l.exit.Name == history.Failed && (l.begun < l.planned || l.unwritten > 0):
+	case l.exit.Name == history.Failed && r.job.Source != sourceStructured && (l.begun < l.planned || l.unwritten > 0):
 		return fmt.Errorf("%w: the queued batches outlasted the two seconds that Spark's shutdown hook gives them", ErrSlipped)
 	case l.exit.Name == history.Failed:
 		r.failures++
