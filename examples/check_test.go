@@ -99,7 +99,8 @@ func eachProgram(t *testing.T, form string, wantStatus int, judge func(*testing.
 }
 
 // bin holds offsetlab and both forms of the service, once a test has asked for one.
-var bin string
+// The soak names a directory, so that they are linked only once.
+var bin = os.Getenv("OFFSETLAB_TEST_BIN")
 
 var buildOffsetlab, buildService = build("..", "./cmd/offsetlab"), build(".", "./service/cmd/...")
 
@@ -115,10 +116,12 @@ func build(module, packages string) func(*testing.T) {
 }
 
 func TestMain(m *testing.M) {
-	var err error
-	if bin, err = os.MkdirTemp("", "offsetlab-examples-"); err != nil {
-		panic(err)
+	if bin == "" {
+		var err error
+		if bin, err = os.MkdirTemp("", "offsetlab-examples-"); err != nil {
+			panic(err)
+		}
+		defer os.RemoveAll(bin)
 	}
-	defer os.RemoveAll(bin)
 	m.Run()
 }

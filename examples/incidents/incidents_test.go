@@ -71,6 +71,7 @@ func onFranz(run func(context.Context, Write, ...kgo.Opt) error) form {
 	}, expect.Clock()}
 }
 
+// onKafkaGo can use virtual time only because no scenario holds a commit across a heartbeat.
 func onKafkaGo(run func(context.Context, kafka.ReaderConfig, Write) error) form {
 	return form{func(ctx context.Context, env *simtest.Env) error {
 		config := kafka.ReaderConfig{Brokers: env.Brokers, GroupID: env.Group, Topic: env.Topic, Dialer: &kafka.Dialer{DialFunc: env.Dial}}

@@ -13,17 +13,19 @@ import (
 
 func TestRight(t *testing.T) {
 	t.Parallel()
-	simtest.Check(t, simtest.AtLeastOnce, consumer(Consume), expect.Clock()...)
+	simtest.Check(t, simtest.AtLeastOnce, consumer(Consume))
 }
 
 func TestWrongReadMessage(t *testing.T) {
 	t.Parallel()
-	expect.Caught(t, check.CommitBeforeOutput, simtest.AtLeastOnce, consumer(ConsumeWithReadMessage), expect.Clock()...)
+	expect.Caught(t, check.CommitBeforeOutput, simtest.AtLeastOnce, consumer(ConsumeWithReadMessage))
 }
 
+// consumer runs in real time: a slow commit holds up the heartbeat on a mutex,
+// which freezes a virtual clock.
 func consumer(consume func(context.Context, kafka.ReaderConfig, Write) error) simtest.Consumer {
 	return func(ctx context.Context, env *simtest.Env) error {
-		config := kafka.ReaderConfig{Brokers: env.Brokers, GroupID: env.Group, Topic: env.Topic, Dialer: &kafka.Dialer{DialFunc: env.Dial}}
+		config := kafka.ReaderConfig{Brokers: env.Brokers, GroupID: env.Group, Topic: env.Topic}
 		return consume(ctx, config, func(ctx context.Context, value []byte) error { return env.Output(ctx, value) })
 	}
 }

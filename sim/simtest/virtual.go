@@ -18,7 +18,7 @@ const (
 
 var errFrozen = errors.New("the virtual clock is frozen: a goroutine is spinning, or waits for a mutex or for real I/O while " +
 	"another waits for time to pass. With franz-go, run go test -tags synctests. If your own code holds a sync.Mutex " +
-	"across Output or a commit, or your client is sarama, leave out simtest.VirtualTime")
+	"across Output or a commit, or your client is sarama or kafka-go, leave out simtest.VirtualTime")
 
 // bubbles returns the way to run a trial on a virtual clock, under a watchdog.
 func bubbles(t *testing.T) func(trial func(alive func())) error {
