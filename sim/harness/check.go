@@ -23,15 +23,12 @@ func Check(ctx context.Context, opts Options) (*Result, error) {
 	if err := opts.complete(); err != nil {
 		return nil, err
 	}
-	c := &checker{opts: &opts, suite: suite{opts: &opts}, played: map[string]*played{}, confirmed: map[string]bool{}}
+	c := &checker{opts: &opts, suite: suite{opts: &opts}, played: map[string]*played{}}
 	c.session.Subject = explore.Subject{Name: opts.Name, Run: c.run}
 	if opts.Output.Upsert {
 		c.session.Subject.Config = spec.Config{"sink": "upsert"}
 	}
 	err := c.check(ctx)
-	if defect, found := errors.AsType[*DefectError](err); found {
-		return nil, defect
-	}
 	if err != nil {
 		return nil, c.cause(ctx, err)
 	}
@@ -52,12 +49,11 @@ type checker struct {
 	// alone is shared by trials, and held by one that must not be disturbed.
 	alone sync.RWMutex
 
-	mu        sync.Mutex
-	plans     []plan
-	played    map[string]*played // by the name of the plan
-	confirmed map[string]bool    // mechanisms of stalls
-	broken    bool
-	failure   error
+	mu      sync.Mutex
+	plans   []plan
+	played  map[string]*played // by the name of the plan
+	broken  bool
+	failure error
 }
 
 // played is a trial that has ended.
@@ -115,7 +111,7 @@ func (c *checker) tryChosen(ctx context.Context, plans []plan) error {
 
 // workers runs all trials side by side where that is safe, since they mostly wait.
 func (c *checker) workers() int {
-	const all, heavyStartup = 64, 700 * time.Millisecond
+	const all = 64
 	switch {
 	case c.opts.Parallel > 0:
 		return c.opts.Parallel
@@ -123,7 +119,7 @@ func (c *checker) workers() int {
 		return 1
 	case c.opts.Virtual != nil:
 		return runtime.GOMAXPROCS(0)
-	case c.opts.Command != nil && c.habits.startup > heavyStartup:
+	case c.habits.heavy:
 		return 3 * runtime.GOMAXPROCS(0)
 	}
 	return all
@@ -154,10 +150,7 @@ func (c *checker) try(ctx context.Context, plans ...plan) error {
 // run is the session's way to play a scenario. It leaves a trial out once the
 // promise is broken, if trials have to queue for real time.
 func (c *checker) run(ctx context.Context, s *spec.Scenario, _ bool) (*history.History, error) {
-	c.mu.Lock()
-	needless := c.broken && c.opts.Virtual == nil
-	c.mu.Unlock()
-	if needless {
+	if c.needless() {
 		return nil, explore.ErrLeftOut
 	}
 	c.alone.RLock()
@@ -170,7 +163,7 @@ func (c *checker) run(ctx context.Context, s *spec.Scenario, _ bool) (*history.H
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err != nil {
-		if c.failure == nil {
+		if c.failure == nil && !errors.Is(err, explore.ErrLeftOut) {
 			c.failure = err
 		}
 		return nil, err
@@ -182,6 +175,12 @@ func (c *checker) run(ctx context.Context, s *spec.Scenario, _ bool) (*history.H
 	return p.history, nil
 }
 
+func (c *checker) needless() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.broken && c.opts.Virtual == nil
+}
+
 // confirm plays a trial that stalled again, alone and with a longer wait. Lost
 // and repeated records are facts, but a stall may be the machine's fault.
 func (c *checker) confirm(ctx context.Context, s *spec.Scenario, first *played) (*played, error) {
@@ -191,17 +190,18 @@ func (c *checker) confirm(ctx context.Context, s *spec.Scenario, first *played) 
 	}
 	c.alone.Lock()
 	defer c.alone.Unlock()
-	if c.confirmed[breaches[0].Mechanism] {
-		return first, nil
+	if c.needless() {
+		return nil, explore.ErrLeftOut
 	}
 	second, err := c.play(ctx, s, 2*c.opts.Drain)
 	if err != nil {
 		return nil, err
 	}
-	for _, cause := range second.breaches() {
-		c.confirmed[cause.Mechanism] = true
-	}
-	if len(second.breaches()) == 0 {
+	if len(second.breaches()) > 0 {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		c.broken = true // before the next in line looks
+	} else {
 		second.notes = append(second.notes, fmt.Sprintf("the trial %s stalled once, and passed alone with twice the wait (%s)", s.Name, breaches[0].Text))
 	}
 	return second, nil

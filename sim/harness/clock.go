@@ -117,7 +117,7 @@ func (t *trial) tick() {
 	}
 	c.ring()
 	t.superviseMembers()
-	if c.events == events && t.err == nil {
+	if c.events == events && t.last == nil && t.err == nil {
 		t.decide()
 	}
 }

@@ -84,9 +84,8 @@ func (t *trial) faultIsNext(wait time.Duration) bool {
 // starts at the latest offset is owed all that follows.
 func (t *trial) begin() {
 	reading, all := t.brokers.reading()
-	_, restartDue := t.clock.next(story)
 	switch {
-	case all, reading && t.clock.quiet() > 3*lull, restartDue && len(t.active()) == 0 && reading:
+	case all, reading && t.clock.quiet() > 3*lull:
 		t.clock.started = true
 		t.moveStory(0)
 	case t.clock.now[elapsed] > t.opts.Startup && t.clock.quiet() > lull && !t.seen.fetching && t.habits == nil:
@@ -136,7 +135,7 @@ func (t *trial) finish() {
 		t.end(history.Drained, "")
 	case o.Stalled > 0, quiet < t.drain && t.moreMayCome():
 	case o.Lost > 0 && t.opts.Promise.Forbids("lost"):
-		if quiet >= t.drain/3+2*t.habits.lag() && (!t.inHand(o) || !t.tryRestart()) {
+		if quiet >= t.lateness() && (!t.inHand(o) || !t.tryRestart()) {
 			t.end(history.Drained, "")
 		}
 	case t.habits != nil && t.commitDue():
@@ -144,6 +143,14 @@ func (t *trial) finish() {
 	default:
 		t.end(history.Drained, "")
 	}
+}
+
+// lateness is how long to wait for the output of a record that the position has passed.
+func (t *trial) lateness() time.Duration {
+	if t.habits == nil {
+		return t.drain
+	}
+	return t.drain/3 + 2*t.habits.latency
 }
 
 // moreMayCome reports whether a consumer that owes no record may yet repeat
@@ -165,7 +172,7 @@ func (t *trial) moreMayCome() bool {
 	case o.Duplicated == 0 && t.opts.Promise.Forbids("duplicated"):
 		return !t.dormant()
 	}
-	return quiet < lull/2+2*t.habits.lag()
+	return quiet < lull/2+2*t.habits.latency
 }
 
 // inHand reports whether a running instance has fetched a record that looks lost.

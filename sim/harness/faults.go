@@ -120,7 +120,7 @@ func (m *member) beginStep(name spec.Step, records int) (end func()) {
 	fs.counts[name]++
 	fs.counts[spec.AnyStep]++
 	fs.edges++
-	nth, number, now := fs.counts[name], fs.counts[spec.AnyStep], time.Since(m.began)
+	nth, number, now := fs.counts[name], fs.counts[spec.AnyStep], m.age()
 	m.history.Steps = append(m.history.Steps, history.Step{
 		At: now, Until: now, Opens: fs.edges, Name: string(name), Nth: nth, Actor: m.name, Records: records,
 	})
@@ -140,7 +140,7 @@ func (m *member) beginStep(name spec.Step, records int) (end func()) {
 		}
 		fs.edges++
 		step := &m.history.Steps[number-1]
-		step.Until, step.Closes = time.Since(m.began), fs.edges
+		step.Until, step.Closes = m.age(), fs.edges
 		for _, f := range fs.all {
 			if due(f, f.After) {
 				fs.fire(f, m)

@@ -7,12 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/internal/child"
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
-// sightings are what a trial has seen of the consumer. Times are fair.
+// sightings are what a trial has seen of the consumer.
 type sightings struct {
 	connected, joined, fetching, records bool
 	output, committed, gated             bool
@@ -37,10 +36,12 @@ type habits struct {
 	group                    string
 	joins, commits           bool
 	gated, idsOnWire, stream bool
-	// startup is the time to its first fetch. latency is that from there to its
-	// last output, and pace that from its first contact to its last commit.
-	startup, latency, pace time.Duration
-	steps                  map[spec.Step]int
+	// heavy means that starting it takes much of a processor's time.
+	heavy bool
+	// latency is the time from its first records to its last output, and pace
+	// that from its first contact to its last commit.
+	latency, pace time.Duration
+	steps         map[spec.Step]int
 }
 
 func learn(control *trial) *habits {
@@ -51,8 +52,9 @@ func learn(control *trial) *habits {
 		stream:  child.CanSuspend && (out.isStdout() || out.Stderr),
 		latency: seen.lastOutput - seen.firstRecords, pace: max(seen.lastCommit, seen.lastOutput) - seen.firstContact,
 	}
-	if i := slices.IndexFunc(control.history.Events, func(e history.Event) bool { return e.Kind == history.Resume }); i >= 0 {
-		h.startup = control.history.Events[i].At
+	if p, ok := control.members[0].process.(*commandProcess); ok {
+		// Behind a wrapper its processor time is not known.
+		h.heavy = p.CPU() > lull/2 || seen.firstRecords > 3*lull
 	}
 	return h
 }
@@ -60,14 +62,6 @@ func learn(control *trial) *habits {
 // patience is long enough for the consumer to output and commit what it has.
 func (h *habits) patience() time.Duration {
 	return (h.pace + h.pace/10 + lull).Round(100 * time.Millisecond)
-}
-
-// lag is how long the consumer takes to output what it has fetched, if that is known.
-func (h *habits) lag() time.Duration {
-	if h == nil {
-		return 0
-	}
-	return h.latency
 }
 
 // points lists the crash points that the consumer names.

@@ -85,7 +85,7 @@ func (t *trial) addSlot(joined func()) {
 }
 
 func (t *trial) launch(s *slot) {
-	if s.retired || t.over {
+	if s.retired || t.last != nil || t.over {
 		return
 	}
 	m := &member{trial: t, slot: s, name: fmt.Sprintf("consumer-%d", len(t.members)+1), since: t.clock.now[elapsed], wire: newMemberView()}
@@ -129,12 +129,12 @@ func (m *member) connect() (*Instance, error) {
 
 func (m *member) connected() {
 	if !m.seen.connected {
-		m.seen.connected, m.seen.firstContact = true, m.clock.now[fair]
+		m.seen.connected, m.seen.firstContact = true, m.age()
 	}
 }
 
 func (m *member) arrive() {
-	if m.arrived = true; m.slot.joined != nil {
+	if m.arrived = true; m.slot.joined != nil && !m.over {
 		m.slot.joined()
 		m.slot.joined = nil
 	}
@@ -308,9 +308,7 @@ func (t *trial) superviseMembers() {
 				m.name, t.opts.Startup, t.opts.Setting("startup"))
 		}
 	}
-	if !t.over && t.err == nil {
-		t.overrun()
-	}
+	t.overrun()
 }
 
 func (m *member) superviseStop() {

@@ -184,6 +184,9 @@ func (o *Options) nameTopics() error {
 		if len(o.Topics) == 0 {
 			o.Topics = []string{DefaultTopic}
 		}
+		if len(slices.Compact(slices.Sorted(slices.Values(o.Topics)))) < len(o.Topics) {
+			return fmt.Errorf("the topics %v name one twice", o.Topics)
+		}
 		return nil
 	}
 	if err := o.Scenario.Validate(); err != nil {

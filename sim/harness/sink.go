@@ -29,7 +29,6 @@ type sink struct {
 	readBack *readBack
 	// idsOnWire is set once a sink proxy has seen an id.
 	idsOnWire bool
-	closing   bool
 
 	flushMu sync.Mutex
 	flushes []func() // each reads what one stream has pending; they take the lock
@@ -129,7 +128,7 @@ func (m *member) took(kind history.Kind, ids []history.ID) {
 		}
 	}
 	m.written += int64(len(ids))
-	m.seen.output, m.seen.lastOutput = true, m.clock.now[fair]
+	m.seen.output, m.seen.lastOutput = true, m.age()
 	m.record(e)
 	if last := &m.history.Events[len(m.history.Events)-1]; kind == history.Output {
 		last.Since = last.At

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
 // A readBack follows a sink by listing what it holds: now and then, before each
@@ -50,7 +51,11 @@ func (s *sink) watch() {
 func (r *readBack) list() (ids []history.ID, err error) {
 	ctx, cancel := context.WithTimeout(r.ctx, r.drain)
 	defer cancel()
-	entries, err := r.opts.Output.ReadBack(ctx, r.Trial)
+	var entries []string
+	err = guard(func() (err error) {
+		entries, err = r.opts.Output.ReadBack(ctx, r.Trial)
+		return err
+	})
 	r.locked(func() {
 		for _, entry := range entries {
 			ids = append(ids, r.ids.inValue([]byte(entry))...)
@@ -88,13 +93,27 @@ func (r *readBack) absorb(ids []history.ID) {
 	}
 }
 
+// holdStill freezes the process while its commit waits for a listing, if a kill
+// may follow that commit. The listing would otherwise give its workers the
+// time to catch up. Both it and release take the lock.
+func (m *member) holdStill() (release func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.sink.readBack == nil || m.state != running || !slices.ContainsFunc(m.faults.all, func(f *fault) bool {
+		return !f.triggered && f.Do == spec.Kill && (f.After == spec.StepCommit || f.After == spec.StepEarlyCommit)
+	}) {
+		return func() {}
+	}
+	m.process.freeze(true)
+	return func() { m.locked(func() { m.process.freeze(m.state == paused) }) }
+}
+
 // settle records what the sink holds in the end.
 func (s *sink) settle() {
 	r := s.readBack
-	if r == nil || s.closing {
+	if r == nil {
 		return
 	}
-	s.closing = true
 	for _, m := range s.members { // nothing may write or commit behind the listing
 		m.process.kill()
 		m.fence()
@@ -108,7 +127,10 @@ func (s *sink) settle() {
 	s.unlocked(func() {
 		r.busy.Lock()
 		defer r.busy.Unlock()
-		ids, err = r.list()
+		if ids, err = r.list(); err != nil && r.ctx.Err() == nil { // the database may not have noticed the kill yet
+			time.Sleep(lull)
+			ids, err = r.list()
+		}
 	})
 	if err != nil {
 		s.fail(fmt.Errorf("reading the sink back: %w", err))

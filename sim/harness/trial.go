@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -40,7 +41,8 @@ type trial struct {
 	ids     *catalogue
 	began   time.Time
 	history *history.History
-	over    bool // the history is closed
+	last    *history.Event // the End, once it is decided
+	over    bool           // the history is closed
 	err     error
 
 	members []*member // every process so far
@@ -67,7 +69,7 @@ func (t *trial) play() (err error) {
 	}
 	defer os.RemoveAll(t.Dir)
 	if t.opts.SetUp != nil {
-		if err := t.opts.SetUp(t.ctx, t.Trial); err != nil {
+		if err := guard(func() error { return t.opts.SetUp(t.ctx, t.Trial) }); err != nil {
 			return fmt.Errorf("setting up a trial: %w", err)
 		}
 	}
@@ -81,8 +83,11 @@ func (t *trial) play() (err error) {
 	t.faults.arm()
 	t.addSlot(nil)
 	t.sink.watch()
-	for !t.over && t.err == nil {
+	for t.last == nil && t.err == nil {
 		t.tick()
+	}
+	if t.err == nil {
+		t.closeHistory()
 	}
 	return t.err
 }
@@ -114,13 +119,31 @@ func (t *trial) payload(id history.ID, plain []byte) (key, value []byte, headers
 	if t.opts.Payload == nil {
 		return t.ids.issue(id, plain, nil)
 	}
-	return t.ids.issue(id, plain, func(text string) Record { return t.opts.Payload(t.history.Streams[id.Stream()].Topic, text) })
+	return t.ids.issue(id, plain, func(text string) (r Record) {
+		if err := guard(func() error {
+			r = t.opts.Payload(t.history.Streams[id.Stream()].Topic, text)
+			return nil
+		}); err != nil {
+			t.fail(fmt.Errorf("making a record: %w", err))
+		}
+		return r
+	})
+}
+
+// guard turns a panic in one of the user's hooks into an error.
+func guard(hook func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("panic: %v\n%s", value, debug.Stack())
+		}
+	}()
+	return hook()
 }
 
 // logged takes an event of the cluster.
 func (t *trial) logged(e history.Event) {
 	if e.Kind == history.Produce || e.Kind == history.Marker {
-		e.Since, e.Until = time.Since(t.began), time.Since(t.began)
+		e.Since, e.Until = t.age(), t.age()
 	}
 	t.brokers.follow(e)
 	t.record(e)
@@ -128,11 +151,14 @@ func (t *trial) logged(e history.Event) {
 	t.wake()
 }
 
+// age is the time of events: real, unless the trial runs on a virtual clock.
+func (t *trial) age() time.Duration { return time.Since(t.began) }
+
 func (t *trial) record(e history.Event) {
 	if t.over {
 		return
 	}
-	e.At = time.Since(t.began)
+	e.At = t.age()
 	t.history.Add(e)
 	t.clock.stir(e.Kind != history.Commit)
 }
@@ -189,17 +215,19 @@ func (t *trial) locked(do func()) {
 	do()
 }
 
-// end closes the history.
+// end says how the trial ends, unless that is settled.
 func (t *trial) end(how, detail string) {
+	t.last = cmp.Or(t.last, &history.Event{Kind: history.End, Name: how, Detail: detail})
+}
+
+func (t *trial) closeHistory() {
 	t.sink.settle()
 	t.faults.close()
 	if !t.seen.committed && (t.habits == nil || !t.habits.commits) {
 		t.history.Places = nil
 	}
 	t.history.ReadUncommitted = t.seen.uncommitted && t.opts.Promise != explore.ExactlyOnce
-	t.record(history.Event{Kind: history.End, Name: how, Detail: detail})
-	t.over = true
-	t.wake()
+	t.record(*t.last)
 }
 
 // dismiss ends what is left of the consumer, off the record.

@@ -123,9 +123,10 @@ func (m *member) commitStep(isStep bool, refusal kmsg.Response, send func() (kms
 func (m *member) committed(positions []history.Position) {
 	changed := false
 	for _, p := range positions {
+		m.exempt(p) // it may store where it starts before it reads from there
 		was, stored := m.brokers.committed[p.Partition]
-		if changed = changed || !stored || was != p.Offset; p.Offset > was {
-			m.seen.committed, m.seen.lastCommit = true, m.clock.now[fair]
+		if changed = changed || !stored || was != p.Offset; p.Offset > was && m.seen.records {
+			m.seen.committed, m.seen.lastCommit = true, m.age()
 			m.progress()
 		}
 		m.brokers.committed[p.Partition] = p.Offset

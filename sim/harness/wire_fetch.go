@@ -109,7 +109,7 @@ func (m *member) deliver(ranges []history.Range) {
 		m.sink.readers[r.Partition] = m
 	}
 	if !m.seen.records {
-		m.seen.records, m.seen.firstRecords = true, m.clock.now[fair]
+		m.seen.records, m.seen.firstRecords = true, m.age()
 	}
 	m.record(history.Event{Kind: history.Fetch, Actor: m.name, Ranges: ranges})
 }
@@ -180,8 +180,17 @@ func (m *member) noteOffsets(req *kmsg.FetchRequest) {
 	}
 }
 
+// exempt excuses the records from before the first start of a consumer that starts at the end.
+func (m *member) exempt(at history.Position) {
+	unread := !m.brokers.read[at.Partition] && m.brokers.committed[at.Partition] == 0
+	if unread && at.Offset > 0 && at.Offset == m.wire.latest[at.Partition] && (!m.clock.started || !m.seen.fault) {
+		m.record(history.Event{Kind: history.Exempt, Positions: []history.Position{at}})
+	}
+}
+
 // source says where a position came from, or "" for the consumer's own choice.
 func (m *member) source(at history.Position) string {
+	m.exempt(at)
 	first := !m.brokers.read[at.Partition]
 	m.brokers.read[at.Partition] = true
 	stored, isStored := m.wire.stored[at.Partition]
@@ -194,9 +203,6 @@ func (m *member) source(at history.Position) string {
 	case at.Offset == info.LogStartOffset:
 		return history.FromEarliest
 	case askedLatest && at.Offset == latest:
-		if first && (!m.clock.started || !m.seen.fault) {
-			m.record(history.Event{Kind: history.Exempt, Positions: []history.Position{at}})
-		}
 		return history.FromLatest
 	case first && !m.seen.records && at.Offset > info.HighWatermark:
 		m.fail(&SetupError{Problem: fmt.Sprintf("the consumer began %v at offset %d on a new cluster, so it kept a position from an "+

@@ -22,6 +22,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"runtime/debug"
 	"strings"
 	"testing"
 
@@ -93,7 +94,7 @@ func (c *config) report(result *Result, err error) *Result {
 		t.Fatal(err)
 	}
 	text := result.Report(func(example *explore.Counterexample) []string {
-		rerun := fmt.Sprintf("rerun:    %s=%s go test -run '%s'%s", onlyVariable, result.CaseOf(example).Name, pattern(t.Name()), c.tags())
+		rerun := fmt.Sprintf("rerun:    %s=%s go test -run '%s'%s", onlyVariable, result.CaseOf(example).Name, pattern(t.Name()), build())
 		files, err := result.Save(example, c.saveIn)
 		if err != nil {
 			return []string{rerun, "not saved: " + err.Error()}
@@ -108,11 +109,18 @@ func (c *config) report(result *Result, err error) *Result {
 	return result
 }
 
-func (c *config) tags() string {
-	if c.Virtual != nil && tagged {
-		return " -tags synctests"
+// build is what go test needs to build this test again: its tags and its package.
+func build() (args string) {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return ""
 	}
-	return ""
+	for _, setting := range info.Settings {
+		if setting.Key == "-tags" {
+			args = " -tags " + setting.Value
+		}
+	}
+	return args + " " + strings.TrimSuffix(info.Path, ".test")
 }
 
 // pattern matches one test and no other.

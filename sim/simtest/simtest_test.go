@@ -59,7 +59,7 @@ func TestCheckFailsTheTestAndSaysHowToSeeItAgain(t *testing.T) {
 		t.Error("the test passed")
 	}
 	matches(t, string(out), `simtest_test.go:\d+: at-least-once is broken in 1 of 2 trials`, `commit-before-output: orders/0 0-5 lost`,
-		`consumer-1 committed orders/0 at 6`, `OFFSETLAB_ONLY=kill-after-commit go test -run '\^`+t.Name()+`\$'`, `timeline: .*\.html`)
+		`consumer-1 committed orders/0 at 6`, `OFFSETLAB_ONLY=kill-after-commit go test -run '\^`+t.Name()+`\$'.* github.com/offsetlab/offsetlab/sim/simtest\n`, `timeline: .*\.html`)
 
 	var saved harness.SavedHistory
 	data, err := os.ReadFile(filepath.Join(dir, "lost-commit-before-output.json"))
@@ -170,6 +170,9 @@ func TestScenarios(t *testing.T) {
 		r := simtest.Check(t, simtest.AtLeastOnce, c.consumer, scenario(t, c.file)...)
 		if diff := cmp.Diff(c.want, check.Judge(r.Cases[1].History).Counts); diff != "" {
 			t.Errorf("(-want +got):\n%s", diff)
+		}
+		if slices.Contains(check.Kinds(r.Findings), string(check.Ahead)) {
+			t.Errorf("a position is said to be ahead:\n%s", r.Report(nil))
 		}
 	})
 }

@@ -59,7 +59,7 @@ var verdictCases = map[string]verdictCase{
 // sideBySide runs subtests at once, since they mostly wait: more of them than -parallel allows.
 func sideBySide[Case any](t *testing.T, cases map[string]Case, test func(*testing.T, Case)) {
 	var all sync.WaitGroup
-	room := make(chan struct{}, 10)
+	room := make(chan struct{}, 14)
 	for name, c := range cases {
 		all.Go(func() {
 			room <- struct{}{}

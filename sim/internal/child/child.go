@@ -62,6 +62,7 @@ type Process struct {
 	mu         sync.Mutex
 	terminated bool
 	log        []byte
+	cpu        time.Duration
 }
 
 // Start starts a process. The caller must call Wait.
@@ -97,6 +98,9 @@ func (p *Process) Wait() error {
 	err := p.cmd.Wait()
 	p.mu.Lock()
 	terminated := p.terminated
+	if state := p.cmd.ProcessState; state != nil {
+		p.cpu = state.UserTime() + state.SystemTime()
+	}
 	p.mu.Unlock()
 	if terminated { // a wrapper may exit before the program that it started has shut down
 		p.awaitStreams(p.killed, nil)
@@ -150,6 +154,13 @@ func (p *Process) Flush() {
 	for _, s := range p.streams {
 		s.flush()
 	}
+}
+
+// CPU is the processor time that the process used, once it has ended.
+func (p *Process) CPU() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.cpu
 }
 
 // Bounds on what Log returns.

@@ -1,5 +1,0 @@
-//go:build !synctests
-
-package simtest
-
-const tagged = false
