@@ -193,19 +193,34 @@ func (fs *faults) afflict(f *fault) {
 
 // attempt runs an operation under whichever faults hold on its part.
 func (m *member) attempt(ctx context.Context, part spec.Part, operation func() error) error {
-	if err := m.await(ctx, func() bool { return true }); err != nil {
+	if err := m.hold(ctx, part); err != nil {
 		return err
 	}
-	if f := m.strike(spec.Slow, part); f != nil {
-		until := f.until
-		if f.By > 0 || f.For == 0 {
-			delay := cmp.Or(f.By, spec.DefaultDelay)
-			until = m.clock.now[fair] + delay
-			m.faults.healAfter(f, delay, func() {})
-		}
-		if err := m.await(ctx, func() bool { return m.clock.now[fair] >= until }); err != nil {
-			return err
-		}
+	return m.try(ctx, part, operation)
+}
+
+// hold waits out a slow fault on a part, if there is one.
+func (m *member) hold(ctx context.Context, part spec.Part) error {
+	if err := m.ready(ctx); err != nil {
+		return err
+	}
+	f := m.strike(spec.Slow, part)
+	if f == nil {
+		return nil
+	}
+	until := f.until
+	if f.By > 0 || f.For == 0 {
+		delay := cmp.Or(f.By, spec.DefaultDelay)
+		until = m.clock.now[fair] + delay
+		m.faults.healAfter(f, delay, func() {})
+	}
+	return m.await(ctx, func() bool { return m.clock.now[fair] >= until })
+}
+
+// try runs an operation unless it is to fail, and may lose its answer.
+func (m *member) try(ctx context.Context, part spec.Part, operation func() error) error {
+	if err := m.ready(ctx); err != nil {
+		return err
 	}
 	err := ErrRefused
 	if m.strike(spec.Fail, part) == nil {

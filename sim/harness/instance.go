@@ -82,7 +82,7 @@ func (in *Instance) Output(ctx context.Context, values ...[]byte) error {
 		if len(ids) == 0 {
 			return err
 		}
-		return m.write(ctx, len(ids), true, func(from, until int) error {
+		return m.write(ctx, len(ids), ids, true, func(from, until int) error {
 			for i := from; i < until; i++ {
 				if m.sink.poisoned(ids[i : i+1]) {
 					m.reported(ids[from:i])
@@ -108,7 +108,7 @@ func (in *Instance) Skip(ctx context.Context, values ...[]byte) error {
 	return in.call(func(m *member) error {
 		ids, err := m.identifyValues(values)
 		if err == nil {
-			err = m.await(ctx, func() bool { return true })
+			err = m.ready(ctx)
 		}
 		if err == nil {
 			m.took(history.Skip, ids)
@@ -158,7 +158,7 @@ func (in *Instance) Transact(ctx context.Context, work func(*Tx) error) error {
 			for version != s.version && err == nil {
 				tx, version = &Tx{state: maps.Clone(s.state)}, s.version
 				if m.unlocked(func() { err = work(tx) }); err == nil {
-					err = m.await(ctx, func() bool { return true })
+					err = m.ready(ctx)
 				}
 			}
 			if err == nil {
@@ -185,7 +185,7 @@ func (in *Instance) Transact(ctx context.Context, work func(*Tx) error) error {
 		if len(ids) == 0 {
 			return apply(0, 0)
 		}
-		return m.write(ctx, len(ids), false, apply)
+		return m.write(ctx, len(ids), ids, false, apply)
 	})
 }
 

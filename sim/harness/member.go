@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -157,15 +158,15 @@ func (m *member) awake() error {
 	return nil
 }
 
+// ready is awake for a call that has a context.
+func (m *member) ready(ctx context.Context) error { return cmp.Or(m.awake(), ctx.Err()) }
+
 // await waits until done, the death of the process or the end of ctx.
 func (m *member) await(ctx context.Context, done func() bool) error {
 	for !done() && m.state < dying && !m.over && ctx.Err() == nil {
 		m.wait(ctx.Done(), nil)
 	}
-	if err := m.awake(); err != nil {
-		return err
-	}
-	return ctx.Err()
+	return m.ready(ctx)
 }
 
 // fence cuts the process off from the brokers and the sink.

@@ -84,8 +84,9 @@ func (s *sink) look() {
 // current reports whether the last look succeeded.
 func (s *sink) current() bool { return s.readBack == nil || s.readBack.err == nil }
 
-// write passes n records through the gate. apply writes some of them.
-func (m *member) write(ctx context.Context, n int, divisible bool, apply func(from, until int) error) error {
+// write passes n records through the gate, with their ids if those are known.
+// apply writes some of them.
+func (m *member) write(ctx context.Context, n int, ids []history.ID, divisible bool, apply func(from, until int) error) error {
 	if err := m.awake(); err != nil {
 		return err
 	}
@@ -93,12 +94,24 @@ func (m *member) write(ctx context.Context, n int, divisible bool, apply func(fr
 	defer m.beginStep(spec.StepOutput, n)()
 	for from := 0; from < n; {
 		until := from + m.portion(n-from, divisible)
-		if err := m.attempt(ctx, spec.OnSink, func() error { return apply(from, until) }); err != nil {
+		run := m.attempt
+		if len(ids) == n && m.sink.spares(ids[from:until]) {
+			run = m.try
+		}
+		if err := run(ctx, spec.OnSink, func() error { return apply(from, until) }); err != nil {
 			return err
 		}
 		from = until
 	}
 	return nil
+}
+
+// spares reports whether a hold that is meant to draw an early commit should
+// wait for another write: no commit can pass a partition's last record.
+func (s *sink) spares(ids []history.ID) bool {
+	return slices.Contains(s.scenario.Faults, killIfEarly) &&
+		slices.ContainsFunc(s.scenario.Faults, func(f spec.Fault) bool { return f.Do == spec.Slow && f.For == 0 }) &&
+		!slices.ContainsFunc(ids, func(id history.ID) bool { return id+1 < s.brokers.nextIDs[id.Stream()] })
 }
 
 // observe records output that has happened. It is a step unless a gate counts those.

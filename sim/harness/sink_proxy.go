@@ -75,7 +75,7 @@ func (p *proxied) request(data []byte) error {
 		}
 		return send(0, 0)
 	}
-	err := p.write(context.Background(), max(len(ids), 1), false, send)
+	err := p.write(context.Background(), max(len(ids), 1), ids, false, send)
 	if errors.Is(err, ErrUnanswered) {
 		p.muted, err = true, nil
 	}

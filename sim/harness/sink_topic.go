@@ -61,7 +61,7 @@ func (m *member) produce(c *tap.Conn, req *kmsg.ProduceRequest) kmsg.Response {
 	if records == 0 {
 		err = send(0, 0)
 	} else {
-		err = m.write(context.Background(), records, false, send)
+		err = m.write(context.Background(), records, nil, false, send)
 	}
 	switch {
 	case errors.Is(err, ErrRefused):

@@ -181,7 +181,8 @@ func (s *suite) sinkTrouble() {
 	slow := spec.Fault{Do: spec.Slow, On: spec.OnSink, By: long}
 	s.add(kindSlowSink, "hold-all-writes", "while every write is held", first, holdAll(long), killIfEarly)
 	s.gatedOnly(s.add(kindSlowSink, "hold-first-write", "while one write is held", first, slow, killIfEarly))
-	s.gatedOnly(s.add(kindSlowSink, "hold-one-write", "while one write is held", first, midBatch(slow), killIfEarly))
+	s.gatedOnly(s.add(kindSlowSink, "hold-one-write", "while one write is held", slices.Concat(first, s.wave(lull/4, 2)),
+		midBatch(slow), killIfEarly))
 	s.add(kindSlowSink, "stop-with-writes-held", "in a graceful stop", first, holdAll(s.brief()), at(lull/2, spec.Fault{Do: spec.Stop}), killIfEarly)
 
 	fail := spec.Fault{Do: spec.Fail, On: spec.OnSink}

@@ -17,6 +17,7 @@ import (
 type brokerView struct {
 	*trial
 	ends      map[history.Partition]int64 // past the last record that can be read
+	nextIDs   map[int]history.ID          // by stream
 	committed map[history.Partition]int64
 	owners    map[history.Partition]*member
 	read      map[history.Partition]bool // by any member so far
@@ -36,7 +37,7 @@ func newBrokerView(t *trial) brokerView {
 	return brokerView{
 		trial: t, ends: map[history.Partition]int64{}, committed: map[history.Partition]int64{},
 		owners: map[history.Partition]*member{}, read: map[history.Partition]bool{},
-		topics: map[[16]byte]string{}, transactions: map[string]*transaction{},
+		topics: map[[16]byte]string{}, nextIDs: map[int]history.ID{}, transactions: map[string]*transaction{},
 	}
 }
 
@@ -60,7 +61,7 @@ func newMemberView() memberView {
 func (b *brokerView) follow(e history.Event) {
 	switch e.Kind {
 	case history.Produce:
-		if e.Name != history.Aborted {
+		if b.nextIDs[e.IDs[0].From.Stream()] = e.IDs[0].Until; e.Name != history.Aborted {
 			b.ends[e.Ranges[0].Partition] = e.Ranges[0].Until
 		}
 	case history.Observe:

@@ -3,6 +3,7 @@ package simtest
 import (
 	"context"
 	"os"
+	"regexp"
 	"testing"
 	"time"
 
@@ -25,7 +26,7 @@ type config struct {
 var settings = map[string]string{
 	"startup": "simtest.Startup", "drain": "simtest.Drain", "grace": "simtest.Grace", "topic": "simtest.Topics",
 	"setup": "simtest.SetUp", "payload": "simtest.Payload", "report": "Env.Output", "sink-proxy": "simtest.SinkProxy and Env.Output",
-	"brokers": "Env.Brokers, and in virtual time Env.Dial",
+	"output-match": "simtest.OutputMatch", "brokers": "Env.Brokers, and in virtual time Env.Dial",
 }
 
 func configure(t *testing.T, promise Promise, options []Option) *config {
@@ -90,6 +91,9 @@ func DeadLetterTopic(name string) Option { return func(c *config) { c.Output.Ski
 // OutputFile takes as output the lines with an id that the consumer appends to
 // a file. {dir} in the path stands for Env.Dir. It implies Process.
 func OutputFile(path string) Option { return func(c *config) { c.Output.File = path } }
+
+// OutputMatch narrows the lines of an OutputFile that are output.
+func OutputMatch(lines *regexp.Regexp) Option { return func(c *config) { c.Output.Match = lines } }
 
 // A Trial has the Number and Dir that its Envs have as Trial and Dir.
 type Trial = harness.Trial
