@@ -94,7 +94,11 @@ func (s *student) out() io.Writer { return s.cmd.OutOrStdout() }
 // choose returns the exercise that is named, or whose folder this is, or else the next to do.
 func (s *student) choose(args []string) (exercises.Exercise, error) {
 	if len(args) > 0 {
-		return exercises.Find(filepath.Base(strings.TrimSuffix(args[0], exercises.File)))
+		name := args[0]
+		if path, err := filepath.Abs(strings.TrimSuffix(name, exercises.File)); err == nil && name != "" {
+			name = filepath.Base(path)
+		}
+		return exercises.Find(name)
 	}
 	if e, inside := s.enclosing(); inside {
 		return e, nil
@@ -141,8 +145,6 @@ func (s *student) initialize(args []string, vendor bool) (err error) {
 	s.say("The workspace is %s, with %d exercises. Open it in your editor, and run `offsetlab learn` in it.", s.workspace.Dir, len(exercises.All()))
 	if vendor {
 		s.say("It can be copied anywhere, and needs Go but no network.")
-	} else {
-		s.say("The first grading downloads and compiles franz-go, which takes a minute or so.")
 	}
 	return nil
 }

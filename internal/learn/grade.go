@@ -19,6 +19,9 @@ import (
 // runLimit ends a consumer that hangs where simtest's own watchdog cannot see it, as in an init function.
 var runLimit = time.Minute
 
+// slowBuild is longer than a build takes once Go's cache is warm.
+const slowBuild = 8 * time.Second
+
 // Grade builds an exercise, runs its trials and records a pass. Whatever is wrong
 // with the student's code is a verdict. An error means that the set-up is wrong.
 func (w *Workspace) Grade(ctx context.Context, e exercises.Exercise) (verdict.Verdict, error) {
@@ -69,13 +72,14 @@ func (w *Workspace) build(ctx context.Context, e exercises.Exercise, binary stri
 	if err := (tree{"overlay.json": overlay, "grade_test.go": template("grade_test.go.txt", e.Name)}).write(scratch); err != nil {
 		return "", err
 	}
-	// Leaving out the debugger's tables halves the time of the link.
+	defer time.AfterFunc(slowBuild, func() { w.notify("Still compiling. The first time takes a minute or so; after that, about a second.") }).Stop()
+	// Leaving out the debugger's tables shortens the link.
 	args := append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", filepath.Join(scratch, "overlay.json"), "-o", binary}, w.buildFlags()...)
-	output, err := w.goCommand(ctx, append(args, "./"+gradeDir)...)
+	output, err := w.goCommand(ctx, scratch, append(args, "./"+gradeDir)...)
 	if _, exited := errors.AsType[*exec.ExitError](err); !exited {
 		return "", err
 	}
-	if output, err := w.goCommand(ctx, append(append([]string{"build"}, w.buildFlags()...), libraryModule+"/"+graderPackage)...); err != nil {
+	if output, err := w.goCommand(ctx, scratch, append(append([]string{"build"}, w.buildFlags()...), libraryModule+"/"+graderPackage)...); err != nil {
 		return "", fmt.Errorf("the grader does not build, through no fault of the exercise. "+
 			"Its first build needs the network, unless the workspace is vendored. Go says:\n%s", firstLines(output, shownLines))
 	}
@@ -83,12 +87,14 @@ func (w *Workspace) build(ctx context.Context, e exercises.Exercise, binary stri
 }
 
 // goCommand runs Go in the workspace, without the user's settings that would change what is built.
-func (w *Workspace) goCommand(ctx context.Context, args ...string) (output string, err error) {
+// A Go that is killed leaves its temporary files behind, in scratch unless that is "".
+func (w *Workspace) goCommand(ctx context.Context, scratch string, args ...string) (output string, err error) {
 	cmd := exec.CommandContext(ctx, "go", args...)
 	if cmd.Dir, err = filepath.EvalSymlinks(w.Dir); err != nil {
 		return "", err
 	}
-	cmd.Env = append(cmd.Environ(), "GOFLAGS=-buildvcs=false", "GOWORK=off", "GO111MODULE=on", "CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	cmd.Env = append(cmd.Environ(), "GOTMPDIR="+scratch, "GOFLAGS=-buildvcs=false", "GOWORK=off", "GO111MODULE=on",
+		"CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
 	cmd.WaitDelay = time.Second
 	data, err := cmd.CombinedOutput()
 	if errors.Is(err, exec.ErrNotFound) {

@@ -105,8 +105,12 @@ func (w *Workspace) refreshLibrary() error {
 		return err
 	}
 	stamp, _ := os.ReadFile(w.path(stampFile))
-	if string(stamp) == wanted.digest() && w.has(libraryDir) && w.has("go.mod") && w.has("go.sum") {
+	upToDate := string(stamp) == wanted.digest() && w.has(libraryDir)
+	if upToDate && w.has("go.mod") && w.has("go.sum") {
 		return nil
+	}
+	if err := errors.Join(w.mergeGoMod(wanted["go.mod"]), w.mergeGoSum(wanted["go.sum"])); err != nil || upToDate {
+		return err
 	}
 	present, err := readTree(w.path(libraryDir))
 	if err != nil {
@@ -118,9 +122,6 @@ func (w *Workspace) refreshLibrary() error {
 			return err
 		}
 		w.notify("The workspace's library was updated. The old one had been edited, and is kept in " + backup)
-	}
-	if err := errors.Join(w.mergeGoMod(wanted["go.mod"]), w.mergeGoSum(wanted["go.sum"])); err != nil {
-		return err
 	}
 	if err := os.RemoveAll(w.path(libraryDir)); err != nil {
 		return err

@@ -116,6 +116,12 @@ func newProgress() *Progress {
 
 // Progress reads the student's progress. A damaged file is set aside, and restored from its copy.
 func (w *Workspace) Progress() (*Progress, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.load()
+}
+
+func (w *Workspace) load() (*Progress, error) {
 	for _, name := range []string{progressFile, progressCopy} {
 		data, err := os.ReadFile(w.path(name))
 		if errors.Is(err, fs.ErrNotExist) {
@@ -161,7 +167,9 @@ func (w *Workspace) save(p *Progress) error {
 
 // update reads the file afresh, since a command in another terminal may have written it.
 func (w *Workspace) update(change func(*Progress)) error {
-	p, err := w.Progress()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	p, err := w.load()
 	if err != nil {
 		return err
 	}

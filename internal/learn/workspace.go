@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/offsetlab/offsetlab/lessons/exercises"
@@ -39,6 +40,8 @@ type Workspace struct {
 	Dir string
 	// notify tells the student of something that they did not ask for, such as a backup.
 	notify func(string)
+	// mu guards the progress files, which a watch writes while it grades.
+	mu sync.Mutex
 }
 
 // ErrNoWorkspace is the error of Open when it finds none.
@@ -56,7 +59,7 @@ func Open(dir string, notify func(string)) (*Workspace, error) {
 		candidates = append(candidates, filepath.Dir(dir))
 	}
 	for _, candidate := range candidates {
-		if w := (&Workspace{candidate, notify}); w.isWorkspace() {
+		if w := (&Workspace{Dir: candidate, notify: notify}); w.isWorkspace() {
 			return w, w.complete(!w.has(vendorDir))
 		}
 	}
@@ -70,7 +73,7 @@ func Init(ctx context.Context, dir string, vendor bool, notify func(string)) (*W
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{dir, notify}
+	w := &Workspace{Dir: dir, notify: notify}
 	entries, _ := os.ReadDir(dir) // a write will meet any error again
 	if !w.isWorkspace() && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !strings.HasPrefix(e.Name(), ".") }) {
 		return nil, fmt.Errorf("%s has other files in it; name a new or empty folder", dir)
@@ -78,7 +81,7 @@ func Init(ctx context.Context, dir string, vendor bool, notify func(string)) (*W
 	if err := w.complete(vendor || !w.has(vendorDir)); err != nil || !vendor {
 		return w, err
 	}
-	if output, err := w.goCommand(ctx, "mod", "vendor"); err != nil {
+	if output, err := w.goCommand(ctx, "", "mod", "vendor"); err != nil {
 		return nil, fmt.Errorf("vendoring the workspace's modules: %w\n%s", err, output)
 	}
 	return w, nil

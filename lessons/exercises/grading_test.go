@@ -1,11 +1,11 @@
-//go:build synctests
-
 package exercises_test
 
 import (
 	"context"
 	"io"
 	"log"
+	"os"
+	"os/exec"
 	"sync"
 	"testing"
 	"time"
@@ -72,8 +72,23 @@ func grade(t *testing.T, exercise string, consumer simtest.Consumer, status verd
 	}
 }
 
+// TestGrading runs itself again with the build tag that virtual time needs.
 func TestGrading(t *testing.T) {
-	log.SetOutput(io.Discard) // the consumers log every injected failure
+	const tagged = "OFFSETLAB_TEST_TAGGED"
+	if os.Getenv(tagged) != "" {
+		log.SetOutput(io.Discard) // the consumers log every injected failure
+		t.Run("exercises", testExercises)
+		t.Run("by behaviour", testByBehaviour)
+		return
+	}
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-tags=synctests", "-vet=off", "-count=1", "-run=^TestGrading$")
+	cmd.Env = append(cmd.Environ(), tagged+"=1")
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+}
+
+func testExercises(t *testing.T) {
 	for _, e := range exercises.All() {
 		want, listed := shipped[e.Name]
 		if !listed {
@@ -89,7 +104,7 @@ func TestGrading(t *testing.T) {
 	}
 }
 
-func TestGradingIsByBehaviour(t *testing.T) {
+func testByBehaviour(t *testing.T) {
 	t.Run("another repair passes", func(t *testing.T) {
 		grade(t, "07-swallowed-error", handling(commits, func(ctx context.Context, env *simtest.Env, r *kgo.Record) error {
 			for env.Output(ctx, r.Value) != nil && ctx.Err() == nil {
