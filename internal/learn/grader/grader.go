@@ -82,7 +82,7 @@ func Grade(t *testing.T, exercise string, consumer simtest.Consumer, timelines s
 // fault returns the one breach of the rule to show, or nil, and describes it in v.
 func (r rule) fault(result *simtest.Result, v *verdict.Verdict) *explore.Counterexample {
 	own := slices.DeleteFunc(slices.Clone(result.Counterexamples), func(c explore.Counterexample) bool { return c.Mechanism != r.bug })
-	if examples := append(own, result.Breaches()...); len(examples) > 0 {
+	if examples := slices.Concat(own, result.Breaches()); len(examples) > 0 {
 		if v.Summary, v.Detail = result.Headline(), result.Explain(&examples[0]); result.Kept() {
 			v.Summary = fmt.Sprintf("%s holds, but orders are %s for no good reason", r.promise, examples[0].Harm)
 		}
