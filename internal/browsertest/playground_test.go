@@ -53,6 +53,7 @@ func TestDraggingTheCrashChangesEveryOutcomeAndTheLinkKeepsIt(t *testing.T) {
 	p.shows(row("receiver-wal"), "lost", "WAL before checkpoint") // with the button still down
 	p.shows(row("direct-manual"), "clean")
 	p.mouseUp(early, y)
+	p.shows(".moment", "kill the driver at 3.5s")
 
 	p.press(".handle", kb.ArrowRight)
 	p.linkHas("at=0:3.6s")

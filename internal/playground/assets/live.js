@@ -76,7 +76,7 @@ export class LiveRun {
   #show(answer) {
     const { run, faults = [], expects } = answer;
     if (!this.#held) this.#end = Math.max(this.#moved ? this.#end : 0, lengthOf(run), ...faults.map((fault) => fault.at));
-    this.panel.show(run, this.#end).element.hidden = false;
+    this.panel.show(run, this.#end, this.#held).element.hidden = false;
     const unmet = run.results.filter((result) => result.unmet).map((result) => result.consumer);
     fill(this.#status, expects && (unmet.length > 0 ? badge("stalled", `The expectation is not met by ${unmet.join(", ")}`) : badge("delivered", "The expectation is met")));
     if (this.#changed) return;

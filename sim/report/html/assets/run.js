@@ -57,15 +57,18 @@ export class RunPanel {
    * Draws a run in place of the last.
    * @param {Run} run
    * @param {number} end of the time axis
+   * @param {boolean} passing whether another will follow, so that details which are all but out of sight can wait for it
    */
-  show(run, end = lengthOf(run)) {
+  show(run, end = lengthOf(run), passing = false) {
+    const wait = passing && this.#below.getBoundingClientRect().top > 0.8 * innerHeight;
     [this.#results, this.#end] = [run.results, end];
     const scale = { end, peak: peakRisk(run.results) };
     this.#all.hidden = run.results.length < 2;
     fill(this.#ticks, ticks(end));
     fill(this.#rows, ...run.results.map((result) => overviewRow(result, scale, (chosen) => this.open([result.consumer], chosen))));
     fill(this.#key, riskLegend(), el("span", "end", stripLegend(run.results)));
-    this.#drawDetails();
+    this.#below.style.visibility = wait ? "hidden" : "";
+    if (!wait) this.#drawDetails();
     return this;
   }
 
