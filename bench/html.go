@@ -52,6 +52,8 @@ type tick struct {
 var colours = []string{"accent", "wary", "good", "odd", "bad", "muted", "ink"}
 
 func (p *Plan) charts(rows []*Row, c column) (charts []chart) {
+	// The disk alone is often so much faster that it would flatten the rest.
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row *Row) bool { return row.Subject == BareAppend })
 	var top float64
 	for _, row := range rows {
 		top = max(top, row.Figures[c.unit].Max)
@@ -66,11 +68,12 @@ func (p *Plan) charts(rows []*Row, c column) (charts []chart) {
 		if !d.swept(p) {
 			continue
 		}
-		lines := chart{Title: c.heading + " by " + d.name}
+		shown, held := p.hold(rows, d)
+		lines := chart{Title: c.heading + " by " + d.name + held}
 		for value := 0.0; value < top+step/2; value += step {
 			lines.Up = append(lines.Up, tick{percent(value / top), number(value)})
 		}
-		if p.drawLines(&lines, rows, d, place); len(lines.Across) > 0 {
+		if lines.draw(shown, d, place); len(lines.Across) > 0 {
 			charts = append(charts, lines)
 		}
 	}
@@ -85,22 +88,39 @@ func (p *Plan) charts(rows []*Row, c column) (charts []chart) {
 	return []chart{bars}
 }
 
-// drawLines spaces the values of d evenly. A subject to which d makes no difference is a level line.
-func (p *Plan) drawLines(c *chart, rows []*Row, d dimension, place func(*Row, float64) mark) {
-	var values []int64
+// values lists those that the rows have for d, in order.
+func (d dimension) values(rows []*Row) (values []int64) {
 	for _, row := range rows {
 		if value := d.of(row.Point); value != 0 {
 			values = append(values, value)
 		}
 	}
 	slices.Sort(values)
-	values = slices.Compact(values)
+	return slices.Compact(values)
+}
+
+// hold keeps the rows that have the highest value of each dimension but free, and says so.
+func (p *Plan) hold(rows []*Row, free dimension) (kept []*Row, text string) {
+	kept = slices.Clone(rows)
+	for _, d := range dimensions {
+		if values := d.values(rows); d.swept(p) && d.name != free.name && len(values) > 0 {
+			highest := slices.Max(values)
+			kept = slices.DeleteFunc(kept, func(row *Row) bool { return d.of(row.Point) != 0 && d.of(row.Point) != highest })
+			text += ", " + d.name + "=" + d.text(highest)
+		}
+	}
+	return kept, text
+}
+
+// draw spaces the values of d evenly. A subject to which d makes no difference is a level line.
+func (c *chart) draw(rows []*Row, d dimension, place func(*Row, float64) mark) {
+	values := d.values(rows)
 	for i, value := range values {
 		at := percent((float64(i) + 0.5) / float64(len(values)))
 		c.Across = append(c.Across, tick{at, d.text(value)})
 		for _, row := range rows {
 			if own := d.of(row.Point); own == value || own == 0 {
-				s := c.series(row.label(" ", func(other dimension) bool { return other.swept(p) && other.name != d.name }))
+				s := c.series(row.Subject)
 				s.Marks = append(s.Marks, place(row, at))
 			}
 		}

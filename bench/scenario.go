@@ -41,7 +41,8 @@ func (p *Plan) scenario(w Workload, at Point) *spec.Scenario {
 			"record.cost":    "0s",
 			"batch.interval": at.Interval.String(),
 			"receivers":      strconv.Itoa(max(at.Receivers, 1)),
-			"executors":      strconv.Itoa(max(runtime.GOMAXPROCS(0), 2)),
+			// A task does not fetch ahead, as Kafka's consumer does, so another works while it waits.
+			"executors": strconv.Itoa(2 * runtime.GOMAXPROCS(0)),
 			// Timers that are meant for batches of seconds would be all that is measured.
 			"spark.streaming.blockInterval": milliseconds(min(blockInterval, at.Interval)),
 			"auto.commit.interval.ms":       milliseconds(at.Interval),

@@ -48,11 +48,13 @@ var columns = map[Workload][]column{
 	Recovery: {{ToRecover, "to recover ms", true}, {Lost, "lost", false}, {Duplicated, "duplicated", false}, {Reread, "read again", false}},
 }
 
-// number has three significant digits, or all those of a whole number below a million.
+// number has three significant digits, or all those of a whole number below 100,000.
 func number(v float64) string {
 	switch {
 	case v >= 1e6:
 		return number(v/1e6) + "M"
+	case v >= 1e5:
+		return number(v/1e3) + "k"
 	case v >= 100 || v == math.Trunc(v):
 		return strconv.FormatFloat(v, 'f', 0, 64)
 	case v >= 10:

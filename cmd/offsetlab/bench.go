@@ -40,7 +40,7 @@ Spark. Flags that take a list are swept against each other.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return f.run(cmd) },
 	}
-	f.outputFlags.register(cmd)
+	f.register(cmd)
 	f.brokers.register(cmd)
 	flags, p := cmd.Flags(), &f.plan
 	for _, w := range p.Workloads {

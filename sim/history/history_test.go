@@ -79,6 +79,11 @@ func TestEveryByteOfATokenIsChecked(t *testing.T) {
 			if digit := '0' <= b && b <= '9' || 'a' <= b && b <= 'f'; ok != digit || ok && string(id.AppendToken(nil)) != string(token) {
 				t.Errorf("%q gave %x, %v", token, id, ok)
 			}
+			for before := range history.ID(16) {
+				if before += 0x0123456789abcde0; history.TokenFollows(before.AppendToken(nil), token) && (!ok || id != before+1) {
+					t.Errorf("%q is said to follow %x", token, before)
+				}
+			}
 		}
 	}
 }

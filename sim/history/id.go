@@ -51,6 +51,14 @@ func ParseToken(value []byte) (ID, bool) {
 	return ID(high<<32 | low), highOK && lowOK
 }
 
+// TokenFollows is a shortcut for most neighbours. If it reports true, and before
+// starts with a token, then value starts with that of the next id.
+func TokenFollows(before, value []byte) bool {
+	const last = TokenSize - 1
+	return len(before) > last && len(value) > last && string(before[:last]) == string(value[:last]) &&
+		value[last] == before[last]+1 && before[last] != '9' && before[last] != 'f'
+}
+
 // parseDigits reads eight lower-case hex digits at once, since the sink does
 // this for every record. They are sound if writing them gives the text again.
 func parseDigits(text uint64) (n uint64, ok bool) {

@@ -45,9 +45,14 @@ type write struct {
 
 // appendIDs adds the id in each record's value, or history.Unreadable.
 func appendIDs(ids []history.Span, records []world.Record) []history.Span {
+	var ok bool
 	for i := range records {
-		id, ok := history.ParseToken(records[i].Value)
-		if !ok {
+		if ok && history.TokenFollows(records[i-1].Value, records[i].Value) {
+			ids[len(ids)-1].Until++
+			continue
+		}
+		var id history.ID
+		if id, ok = history.ParseToken(records[i].Value); !ok {
 			id = history.Unreadable
 		}
 		ids = history.AppendID(ids, id)
@@ -55,8 +60,14 @@ func appendIDs(ids []history.Span, records []world.Record) []history.Span {
 	return ids
 }
 
-func poisoned(r world.Record) bool {
-	return len(r.Value) > history.TokenSize && r.Value[history.TokenSize] == history.PoisonMark
+// untilPoison counts the records before the first poisoned one.
+func untilPoison(records []world.Record) int {
+	for i := range records {
+		if value := records[i].Value; len(value) > history.TokenSize && value[history.TokenSize] == history.PoisonMark {
+			return i
+		}
+	}
+	return len(records)
 }
 
 func (s *sink) Write(records []world.Record) error { return s.write(records, nil) }
@@ -76,9 +87,7 @@ func (s *sink) write(records []world.Record, tx *transaction) error {
 	return r.steps.do("write", sinkParts, func() error {
 		w := &write{process: r.task().at, tx: tx}
 		r.sched.Offload(func() {
-			if w.total = slices.IndexFunc(records, poisoned); w.total < 0 {
-				w.total = len(records)
-			}
+			w.total = untilPoison(records)
 			w.ids = appendIDs(nil, records[:w.total])
 		})
 		for s.fireDuring(); w.done < w.total; {

@@ -84,24 +84,62 @@ func cutBatch(data []byte) (batch, rest []byte) {
 }
 
 func appendRecords(records []world.Record, batch []byte, base, from int64) ([]world.Record, bool) {
-	at := headerBytes
+	rest := batch[headerBytes:]
 	for range binary.BigEndian.Uint32(batch[countAt:]) {
-		size, i := varint.At(batch, at)
-		record, next := varint.BytesAt(batch, size, i)
-		_, i = varint.At(record, 1) // the time, after the attributes
-		delta, i := varint.At(record, i)
-		size, i = varint.At(record, i)
-		key, i := varint.BytesAt(record, size, i)
-		size, i = varint.At(record, i)
-		value, i := varint.BytesAt(record, size, i)
-		if at = next; i > len(record) {
+		var r world.Record
+		if delta, start, end, next := usualRecord(rest); next > 0 {
+			r.Offset, r.Value, rest = delta, rest[start:end:end], rest[next:]
+		} else if r, rest = anyRecord(rest); rest == nil {
 			return nil, false
 		}
-		if base+delta >= from {
-			records = append(records, world.Record{Offset: base + delta, Key: key, Value: value})
+		if r.Offset += base; r.Offset >= from {
+			records = append(records, r)
 		}
 	}
 	return records, true
+}
+
+// usualRecord finds the value of a record that has no key, and no number longer
+// than two bytes. next is where the record ends, or 0 for any other kind.
+func usualRecord(data []byte) (delta int64, start, end, next int) {
+	const noKey = 1 // as a varint
+	if len(data) < 16 {
+		return 0, 0, 0, 0
+	}
+	head := (*[16]byte)(data)
+	size, body := shortVarint(head, 0)
+	time, i := shortVarint(head, body+1) // after the attributes
+	offset, i := shortVarint(head, i)
+	length, start := shortVarint(head, i+1)
+	end, next = start+length>>1, body+size>>1
+	if (size|time|offset|length)&(1<<14|1) != 0 || head[i&15] != noKey || end > next || next > len(data) {
+		return 0, 0, 0, 0
+	}
+	return int64(offset >> 1), start, end, next
+}
+
+// shortVarint leaves the number in zigzag form: bit 0 is set if it is negative,
+// and bit 14 if it has more than two bytes.
+func shortVarint(head *[16]byte, i int) (zigzag, next int) {
+	if b := head[i&15]; b < 0x80 {
+		return int(b), i + 1
+	}
+	return int(head[i&15]&0x7f) | int(head[(i+1)&15])<<7, i + 2
+}
+
+// anyRecord gives the offset within the batch. rest is nil if the record is malformed.
+func anyRecord(data []byte) (r world.Record, rest []byte) {
+	size, i := varint.At(data, 0)
+	record, next := varint.BytesAt(data, size, i)
+	_, i = varint.At(record, 1) // the time, after the attributes
+	r.Offset, i = varint.At(record, i)
+	size, i = varint.At(record, i)
+	r.Key, i = varint.BytesAt(record, size, i)
+	size, i = varint.At(record, i)
+	if r.Value, i = varint.BytesAt(record, size, i); i > len(record) {
+		return r, nil
+	}
+	return r, data[next:]
 }
 
 func decodeAny(f *world.Fetched, answer *kmsg.FetchResponseTopicPartition, isolation int8) error {

@@ -21,7 +21,7 @@ func drawLog(t *rapid.T) (data []byte, end int64) {
 	})
 	var batches Batches
 	for i := range rapid.IntRange(1, 20).Draw(t, "records") {
-		r := Record{Key: field.Draw(t, "key"), Value: field.Draw(t, "value"), UnixMilli: int64(i * i * i)}
+		r := Record{Key: field.Draw(t, "key"), Value: field.Draw(t, "value"), UnixMilli: int64(i * i * i * i)}
 		if i%3 == 0 {
 			r.Headers = []kmsg.Header{{Key: "h", Value: r.Key}}
 		}
