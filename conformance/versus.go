@@ -17,7 +17,7 @@ import (
 const (
 	realSpark = "real-spark"
 	// sparkRounds lets the JVM compile its hot code. Only the last is timed.
-	sparkRounds = 4
+	sparkRounds = 8
 )
 
 func versusCommand() *cobra.Command {

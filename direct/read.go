@@ -87,6 +87,7 @@ func (rd reader) consecutive(r world.Range, emit emitFunc) error {
 			return err
 		}
 		r.From += int64(n)
+		world.Recycle(records)
 	}
 	return nil
 }
@@ -104,6 +105,7 @@ func (rd reader) compacted(r world.Range, emit emitFunc) error {
 			return err
 		}
 		r.From = records[n-1].Offset + 1
+		world.Recycle(records)
 	}
 	return nil
 }

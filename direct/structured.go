@@ -220,6 +220,7 @@ func (q *query) read(r world.Range, emit emitFunc) error {
 			return err
 		}
 		r.From = fetched.Next
+		world.Recycle(fetched.Records)
 	}
 	return nil
 }

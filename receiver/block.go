@@ -20,6 +20,7 @@ type block struct {
 type chunk struct {
 	world.Partition
 	records []world.Record
+	whole   bool // they are all that a fetch brought
 }
 
 func (b *block) count() (n int) {
@@ -68,6 +69,15 @@ func (b *block) serialize(seal bool) {
 		}
 	}
 	b.frame = e
+}
+
+// recycle follows the last use of the block's records.
+func (b *block) recycle() {
+	for _, c := range b.chunks {
+		if c.whole {
+			world.Recycle(c.records)
+		}
+	}
 }
 
 // pieceSize is how many records are decoded at a time, so that a large block

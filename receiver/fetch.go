@@ -52,10 +52,11 @@ func (r *receiver) holds(a *assignment) bool { return r.assignment == a && !r.st
 // consume moves records into the buffer as fast as the rate limit allows.
 func (r *receiver) consume(a *assignment, at *world.Position, records []world.Record) {
 	var throttled hold
+	fetched := len(records)
 	for len(records) > 0 && r.holds(a) {
 		now, rate := r.Now(), r.rate(a)
 		if n := r.limiter.take(now, rate, len(records)); n > 0 {
-			r.add(chunk{at.Partition, records[:n]})
+			r.add(chunk{at.Partition, records[:n], n == fetched})
 			at.Offset, records = records[n-1].Offset+1, records[n:]
 			continue
 		}

@@ -77,6 +77,7 @@ func (r *receiver) pushBlocks() {
 			if failed != nil {
 				r.drop(b, failed)
 			}
+			b.recycle()
 			r.inMemory.set(r, len(r.queue) > 0 || len(r.buffer.chunks) > 0)
 		default:
 			r.flushed = true

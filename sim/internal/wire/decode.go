@@ -51,7 +51,11 @@ func decodePlain(f *world.Fetched, data []byte) bool {
 		}
 		total += int(min(binary.BigEndian.Uint32(batch[countAt:]), uint32(len(batch)/smallestRecord)))
 	}
-	records, next := slices.Grow(f.Records, total), f.Next
+	records, next := f.Records, f.Next
+	if records == nil && total > 0 {
+		records = world.NewRecords(total)
+	}
+	records = slices.Grow(records, total)
 	for batch, rest := cutBatch(data); batch != nil; batch, rest = cutBatch(rest) {
 		base := int64(binary.BigEndian.Uint64(batch))
 		end := base + int64(int32(binary.BigEndian.Uint32(batch[lastDeltaAt:]))) + 1
