@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/offsetlab/offsetlab/examples/internal/expect"
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/simtest"
@@ -69,7 +68,7 @@ func eachForm(t *testing.T, column int, play func(*testing.T, form, simtest.Opti
 				}
 				scenario := result.Cases[min(1, len(result.Cases)-1)] // after the control
 				if got := summary(scenario.History); got != want || scenario.Skipped != "" {
-					t.Errorf("the page has %q, and the run gave %q\n%s\n%s", want, got, expect.Report(result), events(scenario.History))
+					t.Errorf("the page has %q, and the run gave %q\n%s\n%s", want, got, result.Report(nil), events(scenario.History))
 				}
 			})
 		}

@@ -29,3 +29,20 @@ func consumer(consume func(context.Context, kafka.ReaderConfig, Write) error) si
 		return consume(ctx, config, func(ctx context.Context, value []byte) error { return env.Output(ctx, value) })
 	}
 }
+
+// A member that keeps a partition through a rebalance starts it afresh. With no
+// commit yet and LastOffset, it drops what it had fetched, and seems to read on.
+func TestWrongStartOffset(t *testing.T) {
+	t.Parallel()
+	fromLast := func(ctx context.Context, config kafka.ReaderConfig, write Write) error {
+		config.StartOffset = kafka.LastOffset
+		return Consume(ctx, config, write)
+	}
+	result, err := simtest.Run(t, simtest.AtLeastOnce, consumer(fromLast), simtest.Only("second-member-writes-held"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if breaches := result.Breaches(); len(breaches) != 1 || breaches[0].Mechanism != check.ResetToLatest {
+		t.Errorf("want only the cause %s, got:\n%s", check.ResetToLatest, result.Report(nil))
+	}
+}

@@ -25,6 +25,8 @@ type reading struct {
 	asked, next int64
 	// lowest and highest bound all that it was ever given.
 	lowest, highest int64
+	// kept is set from a rebalance that left the partition with it until its next fetch.
+	kept bool
 }
 
 func (m *member) hasRead(r history.Range) bool {
@@ -165,11 +167,11 @@ func (m *member) noteOffsets(req *kmsg.FetchRequest) {
 				at = &reading{next: -1, lowest: offset}
 				m.wire.reads[p] = at
 			}
-			if offset != at.next {
+			if offset != at.next || at.kept && m.wire.wasReset(p, offset) {
 				source := m.source(history.Position{Partition: p, Offset: offset})
 				bySource[source] = append(bySource[source], history.Position{Partition: p, Offset: offset})
 			}
-			at.asked, at.next = offset, offset
+			at.asked, at.next, at.kept = offset, offset, false
 		}
 	}
 	for _, source := range []string{history.Kafka, history.FromEarliest, history.FromLatest, ""} {
@@ -186,6 +188,13 @@ func (m *member) exempt(at history.Position) {
 	if unread && at.Offset > 0 && at.Offset == m.wire.latest[at.Partition] && (!m.clock.started || !m.seen.fault) {
 		m.record(history.Event{Kind: history.Exempt, Positions: []history.Position{at}})
 	}
+}
+
+// wasReset reports whether the process found no stored offset and was told that
+// the log ends at this one. If it had fetched that far, it only seems to read on.
+func (v *memberView) wasReset(p history.Partition, offset int64) bool {
+	latest, asked := v.latest[p]
+	return v.stored[p] < 0 && asked && latest == offset
 }
 
 // source says where a position came from, or "" for the consumer's own choice.

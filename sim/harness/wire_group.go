@@ -129,6 +129,11 @@ func (m *member) assign(partitions []history.Partition) {
 	var changed []*member
 	for _, p := range partitions {
 		was := m.brokers.owners[p]
+		if at := m.wire.reads[p]; at != nil && at.next >= 0 && was == m {
+			at.kept = true
+			delete(m.wire.stored, p)
+			delete(m.wire.latest, p)
+		}
 		if was == m || m.scenario.Topics[p.Topic] == 0 {
 			continue
 		}

@@ -82,6 +82,10 @@ func (c verdictCase) test(t *testing.T, more ...simtest.Option) *simtest.Result 
 	} else {
 		t.Log(r.Headline())
 	}
+	isAhead := func(f check.Finding) bool { return f.Kind == check.Ahead }
+	if c.cause == "" && c.promise == simtest.ExactlyOnce && slices.ContainsFunc(r.Findings, isAhead) {
+		t.Errorf("a sound consumer is said to commit ahead of its output:\n%s", r.Report(nil))
+	}
 	return r
 }
 

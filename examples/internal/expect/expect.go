@@ -17,7 +17,7 @@ func Caught(t *testing.T, mechanism string, promise simtest.Promise, consumer si
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Log(Report(result))
+	t.Log(result.Report(nil))
 	Cause(t, mechanism, result.Breaches())
 }
 
@@ -27,11 +27,6 @@ func Cause(t *testing.T, mechanism string, breaches []explore.Counterexample) {
 	if !slices.ContainsFunc(breaches, func(c explore.Counterexample) bool { return c.Mechanism == mechanism }) {
 		t.Errorf("the consumer was not caught with the cause %s", mechanism)
 	}
-}
-
-// Report is a result as text.
-func Report(result *simtest.Result) string {
-	return result.Report(func(*explore.Counterexample) []string { return nil })
 }
 
 // Clock puts options on a virtual clock under go test -tags synctests, and
