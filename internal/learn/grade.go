@@ -20,7 +20,7 @@ import (
 var runLimit = time.Minute
 
 // slowBuild is longer than a build takes once Go's cache is warm.
-const slowBuild = 8 * time.Second
+const slowBuild = 10 * time.Second
 
 // Grade builds an exercise, runs its trials and records a pass. Whatever is wrong
 // with the student's code is a verdict. An error means that the set-up is wrong.
@@ -72,7 +72,7 @@ func (w *Workspace) build(ctx context.Context, e exercises.Exercise, binary stri
 	if err := (tree{"overlay.json": overlay, "grade_test.go": template("grade_test.go.txt", e.Name)}).write(scratch); err != nil {
 		return "", err
 	}
-	defer time.AfterFunc(slowBuild, func() { w.notify("Still compiling. The first time takes a minute or so; after that, about a second.") }).Stop()
+	defer time.AfterFunc(slowBuild, func() { w.notify("Still compiling. The first time takes a minute or so, and later ones are quick.") }).Stop()
 	// Leaving out the debugger's tables shortens the link.
 	args := append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", filepath.Join(scratch, "overlay.json"), "-o", binary}, w.buildFlags()...)
 	output, err := w.goCommand(ctx, scratch, append(args, "./"+gradeDir)...)

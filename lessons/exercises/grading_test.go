@@ -6,6 +6,7 @@ import (
 	"log"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -67,6 +68,9 @@ var shipped = map[string]struct {
 func grade(t *testing.T, exercise string, consumer simtest.Consumer, status verdict.Status, mechanism string) {
 	t.Helper()
 	v := grader.Grade(t, exercise, consumer, "")
+	if strings.Contains(v.Summary, "simtest.") {
+		t.Errorf("a student sets no option, but is told: %s", v.Summary)
+	}
 	if t.Logf("%s\n%s", v.Summary, v.Detail); v.Status != status || v.Mechanism != mechanism {
 		t.Errorf("got %s %q, want %s %q", v.Status, v.Mechanism, status, mechanism)
 	}

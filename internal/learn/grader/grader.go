@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -120,6 +121,8 @@ func shortcut(trial harness.Case, v *verdict.Verdict) *explore.Counterexample {
 	return c
 }
 
+var optionAdvice = regexp.MustCompile(` \(simtest\.\w+\)|; if it [^;]* (set|raise) simtest\.\w+`)
+
 // explainError rewords simtest's advice, which is about options that a student does not set.
 func explainError(err error) (summary, detail string) {
 	if strings.Contains(err.Error(), "virtual clock is frozen") {
@@ -128,8 +131,5 @@ func explainError(err error) (summary, detail string) {
 			"If you ran go test yourself, add -tags synctests."
 	}
 	summary, detail, _ = strings.Cut(err.Error(), "\n")
-	if _, isDefect := errors.AsType[*harness.DefectError](err); isDefect {
-		summary, _, _ = strings.Cut(summary, "; if it is only slow")
-	}
-	return summary, detail
+	return optionAdvice.ReplaceAllString(summary, ""), detail
 }
