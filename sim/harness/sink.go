@@ -29,6 +29,8 @@ type sink struct {
 	readBack *readBack
 	// idsOnWire is set once a sink proxy has seen an id.
 	idsOnWire bool
+	// sent counts the writes that proxies passed on, and unanswered the connections that wait.
+	sent, unanswered int
 
 	flushMu sync.Mutex
 	flushes []func() // each reads what one stream has pending; they take the lock

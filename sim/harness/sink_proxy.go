@@ -39,8 +39,8 @@ func (m *member) proxy(addr string) (string, error) {
 // write, from the first id in it on, or from the first fetch if ids never show.
 type proxied struct {
 	*member
-	client, server net.Conn
-	writing        bool
+	client, server   net.Conn
+	writing, waiting bool
 	// muted means that the next answer is lost, and the connection with it.
 	muted bool
 }
@@ -63,6 +63,8 @@ func (p *proxied) request(data []byte) error {
 	ids := p.ids.find(data, false)
 	send := func(int, int) error {
 		p.announce(ids)
+		p.sink.sent++
+		p.setWaiting(true)
 		_ = p.server.SetWriteDeadline(time.Now().Add(p.drain))
 		_, err := p.server.Write(data)
 		return err
@@ -82,13 +84,26 @@ func (p *proxied) request(data []byte) error {
 	return err
 }
 
+func (p *proxied) setWaiting(waiting bool) {
+	switch {
+	case waiting && !p.waiting:
+		p.sink.unanswered++
+	case p.waiting && !waiting:
+		p.sink.unanswered--
+	}
+	p.waiting = waiting
+}
+
 func (p *proxied) answers() {
 	defer p.client.Close()
 	buf := make([]byte, proxyBuffer)
 	for {
 		n, err := p.server.Read(buf)
 		lost := false
-		if p.locked(func() { lost = p.awake() != nil || p.muted }); lost {
+		if p.locked(func() {
+			p.setWaiting(false)
+			lost = p.awake() != nil || p.muted
+		}); lost {
 			return
 		}
 		if _, writeErr := p.client.Write(buf[:n]); err != nil || writeErr != nil {

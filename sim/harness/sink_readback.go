@@ -93,18 +93,34 @@ func (r *readBack) absorb(ids []history.ID) {
 	}
 }
 
-// holdStill freezes the process while its commit waits for a listing, if a kill
-// may follow that commit. The listing would otherwise give its workers the
-// time to catch up. Both it and release take the lock.
-func (m *member) holdStill() (release func()) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.sink.readBack == nil || m.state != running || !slices.ContainsFunc(m.faults.all, func(f *fault) bool {
-		return !f.triggered && f.Do == spec.Kill && (f.After == spec.StepCommit || f.After == spec.StepEarlyCommit)
-	}) {
+// lookBeforeCommit records what was output before a commit was sent. Both it
+// and release take the lock.
+//
+// If a kill may follow the commit, the process is frozen until release, or a
+// listing would give its workers the time to catch up. Writes that are on
+// their way to the database get there first, since a kill would not stop them.
+func (m *member) lookBeforeCommit() (release func()) {
+	const tries = 5
+	s, still := &m.sink, false
+	m.locked(func() {
+		still = s.readBack != nil && m.state == running && slices.ContainsFunc(m.faults.all, func(f *fault) bool {
+			return !f.triggered && f.Do == spec.Kill && (f.After == spec.StepCommit || f.After == spec.StepEarlyCommit)
+		})
+		if still {
+			m.process.freeze(true)
+		}
+	})
+	if !still {
+		s.look()
 		return func() {}
 	}
-	m.process.freeze(true)
+	for try, calm := 0, false; try < tries && !calm; try++ {
+		var sent int
+		m.locked(func() { sent, calm = s.sent, s.unanswered == 0 })
+		time.Sleep(quickTick << try)
+		s.look()
+		m.locked(func() { calm = calm && s.sent == sent })
+	}
 	return func() { m.locked(func() { m.process.freeze(m.state == paused) }) }
 }
 

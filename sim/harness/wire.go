@@ -108,8 +108,7 @@ func (b *brokerView) ask(node int32, req kmsg.Request) kmsg.Response {
 func (m *member) handle(c *tap.Conn, req kmsg.Request) kmsg.Response {
 	switch req.(type) {
 	case *kmsg.OffsetCommitRequest, *kmsg.EndTxnRequest:
-		defer m.holdStill()()
-		m.sink.look() // what was output before the commit was sent comes before it
+		defer m.lookBeforeCommit()()
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()

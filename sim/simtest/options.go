@@ -53,11 +53,11 @@ func Partitions(n int) Option { return func(c *config) { c.Partitions = n } }
 // Group names the consumer group.
 func Group(name string) Option { return func(c *config) { c.Group = name } }
 
-// The content of a record.
-type (
-	Record = harness.Record
-	Header = harness.Header
-)
+// A Record has the Key, Value and Headers of one Kafka record.
+type Record = harness.Record
+
+// A Header has a Key and a Value.
+type Header = harness.Header
 
 // Payload makes each record from its id, which the consumer must pass on to
 // its output. Without it, a record's value is its id.
