@@ -127,12 +127,12 @@ func (s *suite) standard() []plan {
 
 func (s *suite) kills() {
 	first := s.wave(0, burst)
-	s.add(explore.KindKill, "kill-early-commit", "after a commit that is ahead of the output", first, killIfEarly)
 	s.add(explore.KindKill, "kill-mid-batch", "during output", first, midBatch(spec.Fault{Do: spec.Kill}))
 	for _, step := range []spec.Step{spec.StepCommit, spec.StepOutput, spec.StepFetch, spec.StepJoin} {
 		s.add(explore.KindKill, "kill-after-"+string(step), "after "+string(step), first, spec.Fault{Do: spec.Kill, After: step})
 		s.add(explore.KindKill, "kill-before-"+string(step), "before "+string(step), first, spec.Fault{Do: spec.Kill, Before: step})
 	}
+	s.add(explore.KindKill, "kill-early-commit", "after an early commit, or else when idle", first, killIfEarly, at(act, spec.Fault{Do: spec.Kill}))
 	// The second wave meets a consumer that has a position, and a second batch.
 	again := slices.Concat(first, s.wave(act, burst))
 	s.add(explore.KindKill, "kill-mid-second-batch", "during output", again,
