@@ -42,7 +42,7 @@ public final class Throughput {
     params.put("auto.offset.reset", "earliest");
     // Larger than Kafka's defaults, as in a job tuned for throughput.
     params.put("max.poll.records", 10_000);
-    params.put("receive.buffer.bytes", -1);
+    params.put("receive.buffer.bytes", 4 << 20);
 
     try (JavaSparkContext spark = new JavaSparkContext(LocalSpark.conf("local[*]"))) {
       System.out.println(spark.version());
