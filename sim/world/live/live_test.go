@@ -87,19 +87,16 @@ func TestGuaranteesOnTheWallClock(t *testing.T) {
 
 // A machine that stands still for longer than the quiet period must not make a consumer look stalled.
 func TestAPauseIsNoDrain(t *testing.T) {
-	w, paused := newWorld(t), false
 	pausing := func(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions) (*history.History, error) {
-		topics, err := w.Open(ctx, s)
-		if err != nil {
-			return nil, err
+		paused := *p
+		paused.Main = func(w world.World) error {
+			w.Go(func() {
+				w.Sleep(p.Interval * 3 / 2)
+				time.Sleep(3 * p.Quiet) // holds up every task
+			})
+			return p.Main(w)
 		}
-		defer topics.Close()
-		return topics.Run(ctx, p, options, func(e *history.Event, _ time.Duration) {
-			if e.Kind == history.Output && !paused {
-				paused = true
-				time.Sleep(5 * p.Quiet)
-			}
-		})
+		return newWorld(t).Run(ctx, s, &paused, options)
 	}
 	s := parse(t, `
 topics: {orders: 1}
