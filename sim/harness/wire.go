@@ -51,6 +51,9 @@ type memberView struct {
 	told    bool
 	joining int // requests that wait in the coordinator
 	endJoin func()
+	// requests counts those that it has made at one instant.
+	instant  time.Duration
+	requests int
 }
 
 func newMemberView() memberView {
@@ -112,7 +115,7 @@ func (m *member) handle(c *tap.Conn, req kmsg.Request) kmsg.Response {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.awake() != nil {
+	if m.pace(); m.awake() != nil {
 		return nil
 	}
 	if !m.over {
@@ -123,6 +126,18 @@ func (m *member) handle(c *tap.Conn, req kmsg.Request) kmsg.Response {
 		return nil
 	}
 	return resp
+}
+
+// pace makes a long run of requests take time. Brokers answer in an instant of
+// a virtual clock, which a loop that retries with no backoff would otherwise stop.
+func (m *member) pace() {
+	const perInstant = 100
+	if now := m.age(); now != m.wire.instant {
+		m.wire.instant, m.wire.requests = now, 0
+	}
+	if m.wire.requests++; m.wire.requests > perInstant {
+		m.unlocked(func() { time.Sleep(slowTick / 2) })
+	}
 }
 
 func (m *member) dispatch(c *tap.Conn, req kmsg.Request) kmsg.Response {
