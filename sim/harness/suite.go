@@ -39,7 +39,7 @@ const (
 	// slowCommit outlasts the deadlines that applications commonly put on a commit.
 	slowCommit = 3 * time.Second
 	// A stream outlasts a rebalance at the default heartbeat interval.
-	streamRecords, streamLength = 90, 6 * time.Second
+	streamRecords, streamLength = 30, 6 * time.Second
 )
 
 // A suite builds the standard trials for one consumer.
@@ -151,7 +151,7 @@ func (s *suite) restarts() {
 	stop, kill := spec.Fault{Do: spec.Stop}, spec.Fault{Do: spec.Kill}
 	s.add(explore.KindStop, "stop-idle", "when idle", first, at(act, stop))
 	s.add(explore.KindStop, "stop-mid-batch", "during output", first, midBatch(stop))
-	s.add(explore.KindStop, "stop-in-stream", "in a stream of records", s.stream(streamRecords/6, streamLength/6),
+	s.add(explore.KindStop, "stop-in-stream", "in a stream of records", s.stream(streamRecords/2, lull),
 		spec.Fault{Do: spec.Stop, After: spec.StepFetch, Nth: 2})
 	// The last partition has no record, and so no commit, until the consumer is down.
 	busy := first[:max(len(first)-1, 1)]
@@ -211,12 +211,19 @@ func (s *suite) commitTrouble() {
 
 func (s *suite) rebalances() {
 	first := s.wave(0, burst)
+	// Every partition gets a record at once, so that the one which stays has work in flight too.
+	steady := s.wave(0, streamRecords)
+	for i := range steady {
+		steady[i].Over = streamLength
+	}
+	// If the rebalance drops the records that come next, others must still follow them.
+	twice := slices.Concat(first, s.wave(act, 2))
 	grow := spec.Fault{Do: spec.Scale, To: 2, After: spec.StepFetch}
-	s.add(kindRebalance, "second-member-in-stream", "in a stream of records", s.stream(streamRecords, streamLength), grow)
-	s.add(kindRebalance, "second-member-writes-held", "while every write is held", first, holdAll(s.brief()), grow, killIfEarly)
-	s.gatedOnly(s.add(kindRebalance, "second-member-one-write-held", "while one write is held", first,
+	s.add(kindRebalance, "second-member-in-stream", "in a stream of records", steady, grow)
+	s.add(kindRebalance, "second-member-writes-held", "while every write is held", twice, holdAll(s.brief()), grow, killIfEarly)
+	s.gatedOnly(s.add(kindRebalance, "second-member-one-write-held", "while one write is held", twice,
 		midBatch(spec.Fault{Do: spec.Slow, On: spec.OnSink, By: s.brief()}), grow))
-	s.add(kindRebalance, "member-comes-and-goes", "in a stream of records", s.stream(streamRecords, streamLength),
+	s.add(kindRebalance, "member-comes-and-goes", "in a stream of records", steady,
 		grow, at(streamLength*3/4, spec.Fault{Do: spec.Scale, To: 1}))
 	pause := spec.Fault{Do: spec.Pause, For: s.brief()}
 	s.add(kindZombie, "zombie-mid-batch", "during output", first, midBatch(pause))

@@ -60,6 +60,7 @@ func (m *member) join(c *tap.Conn, req *kmsg.JoinGroupRequest) (resp kmsg.Respon
 
 func (m *member) sync(c *tap.Conn, req *kmsg.SyncGroupRequest) (resp kmsg.Response) {
 	m.unlocked(func() { resp = c.Forward(req) })
+	m.awaitRecords() // a cooperative member learns only now what it must give up
 	if synced, ok := resp.(*kmsg.SyncGroupResponse); ok && synced.ErrorCode == 0 && m.active() {
 		var share kmsg.ConsumerMemberAssignment
 		var partitions []history.Partition
@@ -112,14 +113,19 @@ func (m *member) reconcile(c *tap.Conn, req *kmsg.ConsumerGroupHeartbeatRequest)
 // otherwise be empty every time.
 func (m *member) awaitRecords() {
 	const limit = 5 * slowTick
-	if at, due := m.cluster.NextArrival(nil); !due || m.fetched == 0 || at-m.clock.now[story] > limit {
+	at, due := m.cluster.NextArrival(nil)
+	if !due || m.fetched == 0 || at-m.clock.now[story] > limit {
 		return
 	}
-	for before, waited := m.fetched, time.Duration(0); waited < limit && m.active(); waited += quickTick {
-		fresh := m.fetched > before
-		if m.unlocked(func() { time.Sleep(quickTick) }); fresh {
-			return
+	before, from := m.fetched, m.clock.now[elapsed]
+	m.moveStory(at - m.clock.now[story])
+	for taken := false; !taken && m.clock.now[elapsed]-from < limit && m.active() && !m.over; {
+		// A client asks for more once it has handed on what it had.
+		taken = m.fetched > before
+		for _, read := range m.wire.reads {
+			taken = taken && read.asked >= read.next
 		}
+		m.unlocked(func() { time.Sleep(quickTick) })
 	}
 }
 
