@@ -117,7 +117,8 @@ func (s *session) rounds() (rounds []round) {
 		}
 	}
 	for _, r := range rounds {
-		if s.total += len(r.rows) * s.plan.Repeats; r.warmUp {
+		s.total += len(r.rows) * s.plan.Repeats
+		if r.warmUp {
 			s.total += len(r.rows)
 		}
 	}

@@ -73,7 +73,8 @@ func (p *Plan) charts(rows []*Row, c column) (charts []chart) {
 		for value := 0.0; value < top+step/2; value += step {
 			lines.Up = append(lines.Up, tick{percent(value / top), number(value)})
 		}
-		if lines.draw(shown, d, place); len(lines.Across) > 0 {
+		lines.draw(shown, d, place)
+		if len(lines.Across) > 0 {
 			charts = append(charts, lines)
 		}
 	}

@@ -69,7 +69,8 @@ func (r *Result) tables() (tables []table) {
 		t := table{Headers: []string{"subject"}, Numbers: len(shown)}
 		t.Heading, t.Note = r.Plan.describe(w)
 		for _, c := range shown {
-			if t.Headers = append(t.Headers, c.heading); c.leading {
+			t.Headers = append(t.Headers, c.heading)
+			if c.leading {
 				t.Charts = append(t.Charts, r.Plan.charts(rows, c)...)
 			}
 		}
@@ -119,7 +120,8 @@ func (c *Comparison) tables(p *Plan) []table {
 		}
 		changes.Rows = append(changes.Rows, []string{p.label(change.Case) + " " + change.Unit, change.Before.spread(), change.Now.spread(), by, verdict})
 	}
-	if changes.Note = fmt.Sprintf("%d of %d are within the spread: their ranges overlap.", within, len(c.Changes)); len(c.Changes) == 0 {
+	changes.Note = fmt.Sprintf("%d of %d are within the spread: their ranges overlap.", within, len(c.Changes))
+	if len(c.Changes) == 0 {
 		changes.Note = "The two runs have no case in common."
 	}
 	return []table{differences, changes}

@@ -150,7 +150,8 @@ func measureAll(ctx context.Context, lab spark.Lab, dir string, pairs []*pair, p
 	for _, p := range pairs {
 		group.Go(func() error {
 			for range attempts {
-				if p.err = p.measure(ctx, lab, dir); !errors.Is(p.err, spark.ErrSlipped) {
+				p.err = p.measure(ctx, lab, dir)
+				if !errors.Is(p.err, spark.ErrSlipped) {
 					break
 				}
 			}

@@ -78,7 +78,8 @@ func startThroughput(ctx context.Context, spark jvm.Module, dir, brokers, topic 
 
 // readRound fails unless the round read want records, or any if want is 0.
 func readRound(spark *jvm.Process, want int64) (records, bytes int64, took time.Duration, err error) {
-	switch _, err = fmt.Sscan(<-spark.Lines, &records, &bytes, &took); {
+	_, err = fmt.Sscan(<-spark.Lines, &records, &bytes, &took)
+	switch {
 	case err != nil:
 		err = spark.Errorf("Spark did not finish a round")
 	case records == 0:

@@ -66,7 +66,8 @@ func (c *driverConsumer) poll() error {
 		if err != nil {
 			return err
 		}
-		if c.lastMetadata = c.w.Now(); len(partitions) > len(c.position) {
+		c.lastMetadata = c.w.Now()
+		if len(partitions) > len(c.position) {
 			c.autoCommit() // before the rebalance
 			return c.assign(partitions)
 		}
@@ -86,7 +87,8 @@ func (c *driverConsumer) seekToEnd() error {
 }
 
 func (c *driverConsumer) autoCommit() {
-	if c.lastAutoCommit = c.w.Now(); c.config.autoCommit {
+	c.lastAutoCommit = c.w.Now()
+	if c.config.autoCommit {
 		c.commit(c.position)
 	}
 }

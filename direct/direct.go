@@ -8,6 +8,7 @@
 package direct
 
 import (
+	"slices"
 	"time"
 
 	"github.com/offsetlab/offsetlab/internal/microbatch"
@@ -19,8 +20,8 @@ import (
 
 // Consumer returns the direct DStream with Spark's defaults, and no name.
 func Consumer() world.Consumer {
-	keys := append(append(microbatch.StreamKeys(), kafkaKeys()...), offsetsCommit.Key, autoCommit.Key,
-		autoCommitInterval.Key, sessionTimeout.Key, maxRate.Key, minRate.Key, allowGaps.Key)
+	keys := slices.Concat(microbatch.StreamKeys(), kafkaKeys(), []config.Key{offsetsCommit.Key, autoCommit.Key,
+		autoCommitInterval.Key, sessionTimeout.Key, maxRate.Key, minRate.Key, allowGaps.Key})
 	return world.Consumer{Keys: keys, Build: buildStream}
 }
 
@@ -74,7 +75,8 @@ func (c *streamConfig) program() world.Program {
 		p.Survey = surveyCheckpoint
 	}
 	if c.usesStore() {
-		p.Places, p.Parts = append(p.Places, history.Place{Name: history.Store}), append(p.Parts, spec.OnStore)
+		p.Places = append(p.Places, history.Place{Name: history.Store})
+		p.Parts = append(p.Parts, spec.OnStore)
 		p.Transactional = c.commit == commitAtomic
 	}
 	c.describe(&p)
@@ -82,7 +84,8 @@ func (c *streamConfig) program() world.Program {
 		p.Places = append(p.Places, history.Place{Name: history.Kafka})
 	}
 	if c.autoCommit || c.commit != commitNone {
-		p.Steps, p.Parts = append(p.Steps, spec.StepCommit), append(p.Parts, spec.OnCommit)
+		p.Steps = append(p.Steps, spec.StepCommit)
+		p.Parts = append(p.Parts, spec.OnCommit)
 	}
 	if c.subscribe {
 		p.Steps = append(p.Steps, spec.StepJoin)

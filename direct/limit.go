@@ -43,7 +43,8 @@ func batchLimits(loads []load, rate, least int64, interval time.Duration) []int6
 		allowed := float64(l.maxRate)
 		if rate > 0 {
 			share := float64(float64(l.lag) / totalLag * float64(rate))
-			if allowed = share; l.maxRate > 0 {
+			allowed = share
+			if l.maxRate > 0 {
 				allowed = min(share, float64(l.maxRate))
 			}
 		}

@@ -16,7 +16,8 @@ type emitFunc = func([]world.Record) error
 func newBatch(ranges []world.Range, read func(world.Range, emitFunc) error) microbatch.Batch {
 	batch := microbatch.Batch{Ranges: ranges}
 	for i, r := range ranges {
-		if batch.Records += r.Len(); r.Len() == 0 {
+		batch.Records += r.Len()
+		if r.Len() == 0 {
 			continue
 		}
 		batch.Tasks = append(batch.Tasks, microbatch.Task{Prefer: []int{i}, Read: func(emit emitFunc) error {
@@ -95,7 +96,8 @@ func (rd reader) consecutive(r world.Range, emit emitFunc) error {
 // compacted skips gaps, but must still see a record at or past the range's
 // last offset, and does not check its first record against the range's end.
 func (rd reader) compacted(r world.Range, emit emitFunc) error {
-	for least := 1; r.Len() > 0; least = 0 {
+	least := 1 // the first record passes unchecked
+	for r.Len() > 0 {
 		records, err := rd.poll(r)
 		if err != nil {
 			return err
@@ -105,6 +107,7 @@ func (rd reader) compacted(r world.Range, emit emitFunc) error {
 			return err
 		}
 		r.From = records[n-1].Offset + 1
+		least = 0
 		world.Recycle(records)
 	}
 	return nil

@@ -17,7 +17,7 @@ import (
 // defaults, and no name. It runs one batch at a time: offset log, sink, commit
 // log. It never commits to Kafka.
 func Structured() world.Consumer {
-	keys := append(append(microbatch.JobKeys(), kafkaKeys()...), startingOffsets.Key, maxOffsets.Key, failOnDataLoss.Key)
+	keys := slices.Concat(microbatch.JobKeys(), kafkaKeys(), []config.Key{startingOffsets.Key, maxOffsets.Key, failOnDataLoss.Key})
 	return world.Consumer{Keys: keys, Build: buildQuery}
 }
 
@@ -34,7 +34,13 @@ func buildQuery(s *config.Settings) (world.Program, error) {
 	if err != nil {
 		return world.Program{}, err
 	}
-	c := &queryConfig{job, readKafkaConfig(s), job.Checkpoint == microbatch.CheckpointRecover, int64(maxOffsets.Get(s)), failOnDataLoss.Get(s)}
+	c := &queryConfig{
+		JobConfig:      job,
+		kafkaConfig:    readKafkaConfig(s),
+		recover:        job.Checkpoint == microbatch.CheckpointRecover,
+		maxOffsets:     int64(maxOffsets.Get(s)),
+		failOnDataLoss: failOnDataLoss.Get(s),
+	}
 	if start := startingOffsets.Get(s); start.reset != "" {
 		c.start = start
 	} else if start.given != nil {
@@ -45,7 +51,8 @@ func buildQuery(s *config.Settings) (world.Program, error) {
 	}
 	p := c.Program(0)
 	p.Places = []history.Place{{Name: history.Checkpoint, Unread: !c.recover}}
-	p.Steps, p.Parts = append(p.Steps, spec.StepCommit), append(p.Parts, spec.OnCommit)
+	p.Steps = append(p.Steps, spec.StepCommit)
+	p.Parts = append(p.Parts, spec.OnCommit)
 	c.describe(&p)
 	p.Survey, p.Main = surveyLogs, c.main
 	return p, nil
@@ -83,13 +90,15 @@ func (q *query) run() error {
 	tick := microbatch.NextTick(q.Now(), q.config.Interval)
 	done := q.Busy()
 	unfinished, err := q.start()
-	for done(); err == nil; unfinished = nil {
+	done()
+	for err == nil {
 		// A batch that overruns is followed by the next at once.
 		q.Sleep(tick - q.Now())
 		tick = microbatch.NextTick(q.Now(), q.config.Interval)
 		done := q.Busy()
 		err = q.trigger(unfinished)
 		done()
+		unfinished = nil
 	}
 	return err
 }
@@ -140,8 +149,11 @@ func (q *query) recordPosition() {
 func (q *query) trigger(ranges []world.Range) (err error) {
 	tick, logged := q.Now(), ranges != nil
 	if !logged {
-		if ranges, err = q.nextRanges(); err != nil || slices.Equal(ends(ranges), q.current) {
+		if ranges, err = q.nextRanges(); err != nil {
 			return err
+		}
+		if slices.Equal(ends(ranges), q.current) {
+			return nil
 		}
 	}
 	err = q.Step(spec.StepPlan, func() error {
@@ -175,7 +187,8 @@ func (q *query) nextRanges() ([]world.Range, error) {
 		if err == nil { // a new partition is always read from its beginning
 			err = q.current.reset(q, history.FromEarliest, partitions)
 		}
-		if q.lastMetadata = q.Now(); err != nil {
+		q.lastMetadata = q.Now()
+		if err != nil {
 			return nil, err
 		}
 	}

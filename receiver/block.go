@@ -62,9 +62,12 @@ func (b *block) add(c chunk) {
 func (b *block) serialize(seal bool) {
 	var count codec.Encoder
 	count.Len(b.count())
-	e, sum := append(codec.NewFrame(len(count)+b.size), count...), codec.NewSealer(len(count)+b.size)
+	size := len(count) + b.size
+	e := append(codec.NewFrame(size), count...)
+	sum := codec.NewSealer(size)
 	for _, c := range b.chunks {
-		if e.Records(c.records); seal {
+		e.Records(c.records)
+		if seal {
 			sum.CatchUp(e)
 		}
 	}

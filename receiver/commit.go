@@ -40,7 +40,7 @@ func (r *receiver) commitConsumed(a *assignment) {
 // two. An error is only logged.
 func (r *receiver) commit(positions []world.Position, saved func(world.Position)) {
 	zooKeeper := r.Store(history.ZooKeeper)
-	warn(r, "commit-failed", "offsets were not written to ZooKeeper", r.Step(spec.StepCommit, func() (failed error) {
+	err := r.Step(spec.StepCommit, func() (failed error) {
 		for i, p := range positions {
 			if err := zooKeeper.Save(positions[i : i+1]); err != nil {
 				failed = err
@@ -49,5 +49,6 @@ func (r *receiver) commit(positions []world.Position, saved func(world.Position)
 			}
 		}
 		return failed
-	}))
+	})
+	warn(r, "commit-failed", "offsets were not written to ZooKeeper", err)
 }

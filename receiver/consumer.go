@@ -45,9 +45,11 @@ func build(s *config.Settings) (world.Program, error) {
 	p.Reset = c.reset
 	p.ReadUncommitted = true // Kafka 0.8's consumer knows no transactions
 
-	p.Steps, p.Parts = append(p.Steps, spec.StepBlock), append(p.Parts, spec.OnStore)
+	p.Steps = append(p.Steps, spec.StepBlock)
+	p.Parts = append(p.Parts, spec.OnStore)
 	if c.wal || c.autoCommit {
-		p.Steps, p.Parts = append(p.Steps, spec.StepCommit), append(p.Parts, spec.OnCommit)
+		p.Steps = append(p.Steps, spec.StepCommit)
+		p.Parts = append(p.Parts, spec.OnCommit)
 	}
 	if c.hasBlockLog() {
 		p.Parts = append(p.Parts, spec.OnWAL)

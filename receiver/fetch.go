@@ -24,7 +24,11 @@ var errNoReset = errors.New("auto.offset.reset is none")
 func (r *receiver) fetch(a *assignment) {
 	next := slices.Clone(a.consumed)
 	hasRoom := r.bufferHasRoom
-	for r.moved.Await(hasRoom); r.holds(a); r.moved.Await(hasRoom) {
+	for {
+		r.moved.Await(hasRoom)
+		if !r.holds(a) {
+			return
+		}
 		fetched, err := r.Kafka().Fetch(next, fetchRecords, fetchWait)
 		var outOfRange []world.Partition
 		for _, f := range fetched {

@@ -22,7 +22,8 @@ type generator struct {
 }
 
 func (r *receiver) add(c chunk) {
-	if r.buffer.add(c); len(r.buffer.chunks) == 1 {
+	r.buffer.add(c)
+	if len(r.buffer.chunks) == 1 {
 		r.buffer.due = microbatch.NextTick(r.Now(), r.config.blockInterval)
 		r.inMemory.set(r, true)
 		r.moved.Notify()
@@ -39,7 +40,11 @@ func (r *receiver) bufferHasRoom() bool { return r.buffer.size < fullBuffer }
 func (r *receiver) cutBlocks() {
 	filled := func() bool { return len(r.buffer.chunks) > 0 || r.stopping }
 	hasRoom := func() bool { return len(r.queue) < r.config.blockQueueSize }
-	for r.moved.Await(filled); len(r.buffer.chunks) > 0; r.moved.Await(filled) {
+	for {
+		r.moved.Await(filled)
+		if len(r.buffer.chunks) == 0 { // the receiver has stopped
+			break
+		}
 		r.Sleep(max(r.buffer.due-r.Now(), 0))
 		cut := r.buffer
 		r.buffer = block{}
@@ -62,7 +67,8 @@ func (r *receiver) pushBlocks() {
 	)
 	hasWork := func() bool { return len(r.queue) > 0 || r.cleanBefore > cleaned || r.cutAll }
 	for {
-		switch r.moved.Await(hasWork); {
+		r.moved.Await(hasWork)
+		switch {
 		case r.cleanBefore > cleaned:
 			cleaned = r.cleanBefore
 			warn(r, "wal-failed", "the WAL was not cleaned", r.log.Clean(cleaned))

@@ -29,7 +29,8 @@ func (l *limiter) take(now time.Duration, rate int64, want int) int {
 		l.next = now
 		return want
 	}
-	if l.next = max(l.next, now-burst); l.next > now {
+	l.next = max(l.next, now-burst)
+	if l.next > now {
 		return 0
 	}
 	n := int(min(int64(now-l.next)*rate/int64(time.Second)+1, int64(want)))

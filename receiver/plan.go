@@ -26,7 +26,9 @@ func (s *source) Plan(tick time.Duration) (batch microbatch.Batch, err error) {
 		batch = s.batchOf(s.tracker.blocksOf(tick))
 		return nil
 	}
-	if len(s.tracker.blocksOf(tick)) > 0 || tick > s.tracker.lastAllocated && len(s.tracker.waiting) > 0 {
+	recovered := len(s.tracker.blocksOf(tick)) > 0
+	fresh := tick > s.tracker.lastAllocated && len(s.tracker.waiting) > 0
+	if recovered || fresh {
 		err = s.Step(spec.StepPlan, plan)
 	} else {
 		err = plan()

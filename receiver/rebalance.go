@@ -96,7 +96,8 @@ func rangeShare(all []world.Partition, member, members int) (share []world.Parti
 			count++
 		}
 		start := func(member int) int { return count/members*member + min(member, count%members) }
-		share, all = append(share, all[start(member):start(member+1)]...), all[count:]
+		share = append(share, all[start(member):start(member+1)]...)
+		all = all[count:]
 	}
 	return share
 }

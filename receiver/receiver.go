@@ -63,7 +63,8 @@ func (r *receiver) run() (err error) {
 
 // stop asks the receiver to end, because of err unless that is nil.
 func (r *receiver) stop(err error) {
-	if r.stopping = true; r.failure == nil {
+	r.stopping = true
+	if r.failure == nil {
 		r.failure = err
 	}
 	r.changed.Notify()

@@ -97,7 +97,7 @@ type replicas struct {
 
 // put places copies on the first executor and on the next ones that are up.
 func (m *replicas) put(payload []byte, executors []world.Executor, first, copies int) {
-	both := make([]int, 2*copies)
+	both := make([]int, 2*copies) // one allocation for holders and lives
 	*m = replicas{payload, both[:0:copies], both[copies:copies]}
 	for i := 0; i < len(executors) && len(m.holders) < copies; i++ {
 		holder := (first + i) % len(executors)

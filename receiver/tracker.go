@@ -92,7 +92,8 @@ func (t *tracker) change(e entry) error {
 	r := &request{entry: e}
 	t.queue = append(t.queue, r)
 	t.changed.Notify()
-	if answered := func() bool { return r.answered }; !t.config.batching {
+	answered := func() bool { return r.answered }
+	if !t.config.batching {
 		t.changed.Await(answered)
 	} else if !t.changed.AwaitFor(t.config.batchingTimeout, answered) {
 		r.abandoned = true
@@ -147,7 +148,8 @@ func (t *tracker) enact(e entry) {
 
 // close ends the log's file. Without batching, the next change just starts another.
 func (t *tracker) close() {
-	if t.closed = true; t.log != nil {
+	t.closed = true
+	if t.log != nil {
 		t.changed.Await(func() bool { return len(t.queue) == 0 })
 		warn(t.w, "wal-failed", "the block log was not closed", t.log.Close())
 	}

@@ -84,7 +84,8 @@ func (f *benchFlags) run(cmd *cobra.Command) error {
 			Progress: func(done, total int, next bench.Case) {
 				progress.show("run %d of %d: %s of %s", done+1, total, next.Workload, next.Subject)
 			}})
-		if progress.clear(); err != nil {
+		progress.clear()
+		if err != nil {
 			return err
 		}
 		if earlier != nil {

@@ -65,7 +65,8 @@ func (f *exploreFlags) run(cmd *cobra.Command, scenario string) error {
 		f.options.Options = options
 		f.options.Progress = func(consumer string, trials int) { progress.show("%s: %d trials", consumer, trials) }
 		r, err := sim.Explore(cmd.Context(), s, scenarios.Offered(), f.options)
-		if progress.clear(); err != nil {
+		progress.clear()
+		if err != nil {
 			return err
 		}
 		if err := saveCounterexamples(r, f.out); err != nil {
@@ -90,7 +91,8 @@ func (f *exploreFlags) parse() (promise explore.Guarantee, err error) {
 	if f.shard != "" {
 		shard, shards, _ := strings.Cut(f.shard, "/")
 		f.options.Shard, _ = strconv.Atoi(shard)
-		if f.options.Shards, _ = strconv.Atoi(shards); f.options.Shards < 1 {
+		f.options.Shards, _ = strconv.Atoi(shards)
+		if f.options.Shards < 1 {
 			return "", fmt.Errorf("--shard %s: want i/n, such as 2/4", f.shard)
 		}
 	}

@@ -34,7 +34,8 @@ func main() {
 }
 
 func build(system, arch string) (name string, sum [sha256.Size]byte, err error) {
-	if name = "offsetlab-" + system + "-" + arch; system == "windows" {
+	name = "offsetlab-" + system + "-" + arch
+	if system == "windows" {
 		name += ".exe"
 	}
 	path := filepath.Join(folder, name)

@@ -53,7 +53,8 @@ func (s *Stream) writeCheckpoints(dir *checkpointDir) {
 		} else if c.finished {
 			s.retire(c.Time)
 		}
-		if s.checkpoints.Pop(); s.postponed != nil {
+		s.checkpoints.Pop()
+		if s.postponed != nil {
 			s.checkpoint(s.postponed.Time, s.postponed.finished)
 		}
 		s.changed.Notify()

@@ -42,7 +42,8 @@ var (
 func (p *Pool) Output(b Batch, failed func(error) (goOn bool)) (err error) {
 	for i, operation := range p.config.outputs {
 		if operation == outputWrite || i == 0 && !p.config.Writes() {
-			if err = p.deliver(b, operation); err != nil && len(b.Tasks) > 0 {
+			err = p.deliver(b, operation)
+			if err != nil && len(b.Tasks) > 0 {
 				p.w.Record(history.Event{Kind: history.Abandon, Name: history.JobFailed, Ranges: b.Ranges, Detail: err.Error()})
 			}
 		} else {
@@ -129,7 +130,9 @@ func (p *Pool) take(b Batch, operation string) ([]world.Record, error) {
 		err := p.Run(b.Tasks[i:i+1], func(t Task) error {
 			taken := first
 			err := t.Read(func(records []world.Record) error {
-				if taken = append(taken, records[:min(len(records), printed+1-len(taken))]...); len(taken) > printed {
+				wanted := min(len(records), printed+1-len(taken))
+				taken = append(taken, records[:wanted]...)
+				if len(taken) > printed {
 					return errEnough
 				}
 				return nil

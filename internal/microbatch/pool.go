@@ -56,7 +56,8 @@ func (p *Pool) Host(prefer int, work func(executor int) error) error {
 func (p *Pool) place(prefer []int, cores int) int {
 	fits := func(i int) bool { return p.free[i] >= cores && p.executors[i].Life() != 0 }
 	for _, i := range prefer {
-		if i %= len(p.executors); fits(i) {
+		i %= len(p.executors)
+		if fits(i) {
 			return i
 		}
 	}
@@ -94,7 +95,11 @@ func (p *Pool) Run(tasks []Task, attempt func(Task) error) error {
 		executor = p.place(tasks[head()].Prefer, 1)
 		return executor >= 0
 	}
-	for p.changed.Await(canAct); waiting(); p.changed.Await(canAct) {
+	for {
+		p.changed.Await(canAct)
+		if !waiting() {
+			return failed
+		}
 		task, on := head(), executor
 		if len(retries) > 0 {
 			retries = retries[1:]
@@ -120,5 +125,4 @@ func (p *Pool) Run(tasks []Task, attempt func(Task) error) error {
 			p.changed.Notify()
 		})
 	}
-	return failed
 }

@@ -131,7 +131,8 @@ func (s *Stream) getOrCreate() (recovered *Checkpoint, err error) {
 		if recovered, err = ReadCheckpoint(disk); err != nil {
 			return nil, err
 		}
-		if s.recoverable = recovered != nil; !s.recoverable {
+		s.recoverable = recovered != nil
+		if !s.recoverable {
 			s.Record(history.Event{Kind: history.Note, Name: "no-checkpoint", Detail: "found no checkpoint and started afresh"})
 		}
 	}
@@ -160,12 +161,14 @@ func (s *Stream) reschedule(c *Checkpoint) {
 }
 
 func (s *Stream) runTimer() {
-	for ; s.lastTick == 0 || s.nextTick <= s.lastTick; s.nextTick += s.Config.Interval {
-		if s.Sleep(s.nextTick - s.Now()); s.halted {
+	for s.lastTick == 0 || s.nextTick <= s.lastTick {
+		s.Sleep(s.nextTick - s.Now())
+		if s.halted {
 			break
 		}
 		s.plan(s.nextTick)
 		s.checkpoint(s.nextTick, false)
+		s.nextTick += s.Config.Interval
 	}
 	s.changed.Notify()
 }
@@ -204,7 +207,8 @@ func (s *Stream) runBatches() {
 		})
 		if s.Config.Backpressure {
 			now := s.Now()
-			if rate, ok := estimator.sample(now.Milliseconds(), b.Records, (now - began).Milliseconds(), (began - b.submitted).Milliseconds()); ok {
+			took, waited := now-began, began-b.submitted
+			if rate, ok := estimator.sample(now.Milliseconds(), b.Records, took.Milliseconds(), waited.Milliseconds()); ok {
 				s.rate = int64(rate)
 			}
 		}

@@ -86,7 +86,8 @@ func (l *Log) Write(frames []byte, now time.Duration) (Handle, error) {
 		if err == nil {
 			return handle, nil
 		}
-		if err = errors.Join(err, l.Close()); attempt >= l.options.Attempts {
+		err = errors.Join(err, l.Close())
+		if attempt >= l.options.Attempts {
 			return Handle{}, err
 		}
 	}
@@ -145,7 +146,8 @@ func (l *Log) roll(now int64) error {
 // Close ends the current segment. A later Write starts another.
 func (l *Log) Close() (err error) {
 	file, held := l.file, l.held
-	if l.file, l.held = nil, nil; file == nil {
+	l.file, l.held = nil, nil
+	if file == nil {
 		return nil
 	}
 	if len(held) > 0 {

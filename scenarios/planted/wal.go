@@ -85,7 +85,8 @@ func dequeueFirst(w *wrapped, p *world.Program) error {
 		return err
 	})
 	w.around(spec.StepOutput, func(output func() error) error {
-		if outputs++; !slices.Contains(dropped, outputs) {
+		outputs++
+		if !slices.Contains(dropped, outputs) {
 			return output()
 		}
 		w.Record(history.Event{Kind: history.Abandon, Name: history.NeverBatched, Ranges: w.batch,

@@ -104,7 +104,8 @@ func (r *replay) observe(e *history.Event) {
 
 // store sets a position. As in Kafka, a negative offset is no position.
 func (r *replay) store(p *partition, place int, offset int64) {
-	if offset = max(offset, none); p.slots[place].offset != offset {
+	offset = max(offset, none)
+	if p.slots[place].offset != offset {
 		p.slots[place].offset = offset
 		r.trackMove(p, false)
 		r.auditAhead(p)

@@ -244,7 +244,8 @@ func (r *replay) start(e *history.Event) {
 	if e.Name == history.Executor || history.IsWorker(e.Actor) {
 		return
 	}
-	if r.starts++; r.starts > 1 {
+	r.starts++
+	if r.starts > 1 {
 		r.auditDiverged()
 	}
 }

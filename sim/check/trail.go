@@ -37,7 +37,8 @@ type habit struct {
 func (h habit) onePast() bool { return h.past > 1 && h.notPast == 0 }
 
 func (h *habit) add(short bool) {
-	if h.lastShort = short; short {
+	h.lastShort = short
+	if short {
 		h.shortLead++
 	} else {
 		h.shortLead--
@@ -79,7 +80,8 @@ func (r *replay) trackMove(p *partition, recreated bool) {
 	if place != none && r.h.Events[r.now].Kind == history.Commit {
 		next.oneShort = offset+1 == next.reached || offset+1 == p.blockEnd
 		habit := &p.slots[place].habit
-		if habit.add(next.oneShort); next.reached != none && offset == next.reached+1 {
+		habit.add(next.oneShort)
+		if next.reached != none && offset == next.reached+1 {
 			habit.past++
 		} else if offset > 0 {
 			habit.notPast++

@@ -184,7 +184,8 @@ func (l *loss) committed() (story, bool) {
 		}
 		exit = l.interruption(writer, since, before)
 		if exit == none && l.ask(firstBlock) != none { // a block outlives a rebalance, so a later exit took it
-			if exit = l.interruption(writer, since, l.never); exit != none {
+			exit = l.interruption(writer, since, l.never)
+			if exit != none {
 				before = l.never
 			}
 		}

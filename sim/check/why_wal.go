@@ -4,7 +4,8 @@ import "github.com/offsetlab/offsetlab/sim/history"
 
 // leftWAL finds the last look that had the records in the WAL, and the next.
 func (l *loss) leftWAL() (there, gone int) {
-	if there = l.ask(lastRetain); there == none {
+	there = l.ask(lastRetain)
+	if there == none {
 		return none, none
 	}
 	return there, l.looks.first(there, l.never)

@@ -174,7 +174,8 @@ type finder struct{ next int }
 func (f *finder) find(n int, matches func(i int) bool) (int, error) {
 	for range n {
 		i := f.next % n
-		if f.next++; matches(i) {
+		f.next++
+		if matches(i) {
 			return i, nil
 		}
 	}

@@ -136,7 +136,8 @@ func (cl *Client) Committed(partitions []history.Partition) ([]history.Position,
 			}
 		}
 	}
-	if positions = slices.DeleteFunc(positions, func(p history.Position) bool { return p.Offset < 0 }); len(positions) == 0 {
+	positions = slices.DeleteFunc(positions, func(p history.Position) bool { return p.Offset < 0 })
+	if len(positions) == 0 {
 		return nil, nil
 	}
 	return positions, nil

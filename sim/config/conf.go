@@ -46,7 +46,8 @@ func ReadConf(path string, known []Key) (Layer, error) {
 			layer.Notes = append(layer.Notes, fmt.Sprintf("%s:%d: %.80q is ignored; did you mean %q?", path, number, key, meant))
 		}
 	}
-	if layer.Values = Scrub(values, known); len(layer.Values) == 0 {
+	layer.Values = Scrub(values, known)
+	if len(layer.Values) == 0 {
 		layer.Notes = append(layer.Notes, path+" has no setting that bears on lost or repeated records")
 	}
 	layer.Blame = func(key string, err error) error {

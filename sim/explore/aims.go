@@ -104,7 +104,8 @@ func (s *Subject) inRecovery(h *history.History, first Aim) []Aim {
 			continue
 		}
 		name := spec.Step(step.Name)
-		if seen++; output > 0 || seen <= stepsWithNoOutput || name == spec.StepOutput {
+		seen++
+		if output > 0 || seen <= stepsWithNoOutput || name == spec.StepOutput {
 			until = max(until, step.Opens, step.Closes)
 		}
 		if output > 0 && step.Opens > output && (name == spec.StepCommit || name == spec.StepCheckpoint) {

@@ -40,7 +40,8 @@ func named(step *history.Step) bool {
 // aim gives a fault this edge as its trigger, by name where the step has one.
 func (e edge) aim(kind string, f spec.Fault) Aim {
 	step := spec.AnyStep
-	if f.Nth = e.number; named(e.Step) {
+	f.Nth = e.number
+	if named(e.Step) {
 		step, f.Nth = spec.Step(e.Name), e.Nth
 	}
 	if e.after {
@@ -55,7 +56,8 @@ func (e edge) aim(kind string, f spec.Fault) Aim {
 func edgesOf(h *history.History) []edge {
 	edges := make([]edge, 0, 2*len(h.Steps))
 	for i := range h.Steps {
-		if edges = append(edges, edge{Step: &h.Steps[i], number: i + 1}); h.Steps[i].Closes > 0 {
+		edges = append(edges, edge{Step: &h.Steps[i], number: i + 1})
+		if h.Steps[i].Closes > 0 {
 			edges = append(edges, edge{Step: &h.Steps[i], number: i + 1, after: true})
 		}
 	}
@@ -118,7 +120,8 @@ func namePhases(edges []edge, awaited string) {
 				awaited = ""
 			}
 		}
-		if name(e); !e.after && milestone(e.Step) {
+		name(e)
+		if !e.after && milestone(e.Step) {
 			settle(e.Name)
 			open = append(open, e.Step)
 		}

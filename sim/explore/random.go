@@ -25,7 +25,8 @@ func (s *Subject) randomPlan(base *spec.Scenario, n int, span time.Duration) Tri
 	want := len(plan.Faults) + shortestPlan + random.IntN(longestPlan-shortestPlan+1)
 	for draws := 0; len(plan.Faults) < want && draws < 20*longestPlan; draws++ {
 		f := drawFault(random, base, span)
-		if plan.Faults = append(plan.Faults, f); s.applies(f) && plan.Validate() == nil {
+		plan.Faults = append(plan.Faults, f)
+		if s.applies(f) && plan.Validate() == nil {
 			t.At = min(t.At, *f.At)
 		} else {
 			plan.Faults = plan.Faults[:len(plan.Faults)-1]

@@ -104,7 +104,8 @@ func (s *Session) deepen(ctx context.Context, firsts []Trial) error {
 			}
 			for _, a := range s.Subject.inRecovery(h, first.Added[0]) {
 				second := first.With(a)
-				if second.Where = "during recovery"; !yield(second) {
+				second.Where = "during recovery"
+				if !yield(second) {
 					return
 				}
 			}

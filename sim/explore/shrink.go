@@ -90,8 +90,9 @@ func (k *shrinker) fewerRecords(i int) {
 		least(was.Records, func(n int) bool {
 			return k.change(func(s *spec.Scenario) {
 				t := &s.Traffic[i]
-				if t.Records = n; keepRate {
-					t.Over = (was.Over / time.Duration(was.Records) * time.Duration(n)).Round(time.Millisecond)
+				t.Records = n
+				if keepRate {
+					t.Over = timeFor(was, n)
 				}
 				if t.Poison != nil {
 					t.Poison = new(min(*t.Poison, n-1))
@@ -99,15 +100,24 @@ func (k *shrinker) fewerRecords(i int) {
 			})
 		})
 	}
-	if was := k.Base.Traffic[i]; was.Over > 0 && !k.change(func(s *spec.Scenario) { s.Traffic[i].Over = 0 }) && was.Records > 1 {
-		// Perhaps only the last record counts, and the others just delay it.
-		last := (was.Over / time.Duration(was.Records) * time.Duration(was.Records-1)).Round(time.Millisecond)
-		k.change(func(s *spec.Scenario) {
-			if s.Traffic[i].Records, s.Traffic[i].Over, s.Traffic[i].At = 1, 0, &last; was.At != nil {
-				last += *was.At
-			}
-		})
+	was := k.Base.Traffic[i]
+	if was.Over == 0 {
+		return
 	}
+	if k.change(func(s *spec.Scenario) { s.Traffic[i].Over = 0 }) || was.Records <= 1 {
+		return
+	}
+	// Perhaps only the last record counts, and the others just delay it.
+	last := timeFor(was, was.Records-1)
+	if was.At != nil {
+		last += *was.At
+	}
+	k.change(func(s *spec.Scenario) { s.Traffic[i].Records, s.Traffic[i].Over, s.Traffic[i].At = 1, 0, &last })
+}
+
+// timeFor is how long so many records take at the traffic's rate.
+func timeFor(t spec.Traffic, records int) time.Duration {
+	return (t.Over / time.Duration(t.Records) * time.Duration(records)).Round(time.Millisecond)
 }
 
 // least searches for the smallest n below known that works. It starts small,

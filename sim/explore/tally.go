@@ -53,7 +53,8 @@ type example struct {
 }
 
 func (t *tally) add(j *judged, grain time.Duration) {
-	if t.trials++; t.trials == 1 {
+	t.trials++
+	if t.trials == 1 {
 		t.verdicts, t.findings = map[check.Verdict]int{}, map[findingKey]check.Finding{}
 		t.windowAt, t.points = map[[2]string]*Window{}, map[pointKey]*Point{}
 	}
@@ -103,7 +104,8 @@ func (t *tally) addToWindow(j *judged) {
 		w = &Window{Where: j.Where, Fault: j.Fault, Verdicts: map[check.Verdict]int{}}
 		t.windowAt[[2]string{j.Where, j.Fault}], t.windows = w, append(t.windows, w)
 	}
-	if w.Trials++; j.outcome.Verdict != check.Clean {
+	w.Trials++
+	if j.outcome.Verdict != check.Clean {
 		w.Verdicts[j.outcome.Verdict]++
 	}
 }
@@ -115,7 +117,8 @@ func (t *tally) addToPoint(j *judged, grain time.Duration) {
 		p = &Point{Fault: j.Fault}
 		t.points[key] = p
 	}
-	if p.Trials++; p.Trials == 1 || slices.Index(BySeverity, j.outcome.Verdict) < slices.Index(BySeverity, p.Verdict) {
+	p.Trials++
+	if p.Trials == 1 || slices.Index(BySeverity, j.outcome.Verdict) < slices.Index(BySeverity, p.Verdict) {
 		p.At, p.Verdict, p.Where, p.Example = j.At, j.outcome.Verdict, j.Where, j.Trial.String()
 	}
 }

@@ -13,7 +13,8 @@ func (h *History) Digest() string {
 	hash := sha256.New()
 	buf := make(digestBuffer, 0, 2*flushAt)
 	for i := range h.Events {
-		if buf = buf.event(&h.Events[i]); len(buf) >= flushAt {
+		buf = buf.event(&h.Events[i])
+		if len(buf) >= flushAt {
 			hash.Write(buf)
 			buf = buf[:0]
 		}

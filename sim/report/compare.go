@@ -69,7 +69,8 @@ func commonConsumers(reports []*sim.Report) (names []string) {
 	appearances := map[string]int{}
 	for _, r := range reports {
 		for _, result := range r.Results {
-			if appearances[result.Consumer]++; appearances[result.Consumer] == 1 {
+			appearances[result.Consumer]++
+			if appearances[result.Consumer] == 1 {
 				names = append(names, result.Consumer)
 			}
 		}

@@ -66,7 +66,8 @@ func JUnitError(w io.Writer, consumer string, failure error) error {
 func (s junitSuite) write(w io.Writer) error {
 	s.Tests = len(s.Cases)
 	for i, c := range s.Cases {
-		switch s.Cases[i].Class = "offsetlab." + s.Name; {
+		s.Cases[i].Class = "offsetlab." + s.Name
+		switch {
 		case c.Failure != nil:
 			s.Failures++
 		case c.Error != nil:

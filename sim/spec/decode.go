@@ -185,7 +185,8 @@ func (o *Origin) decodeExpectation(e *Expectation, n *node) error {
 	for _, p := range n.pairs {
 		switch name := p.key.text; {
 		case name == "verdict":
-			if e.Verdict = keyword(p.value.text); e.Verdict == "" {
+			e.Verdict = keyword(p.value.text)
+			if e.Verdict == "" {
 				return o.errorf(p.value.position, "verdict cannot be %v; %s", p.value, Suggest("", VerdictNames()))
 			}
 		case name == "findings":

@@ -114,7 +114,8 @@ func (o *Origin) find(path string) position {
 	}
 	for n := o.root; path != ""; {
 		var key *node
-		if key, n, path = n.child(path); n == nil {
+		key, n, path = n.child(path)
+		if n == nil {
 			break
 		}
 		at = n.position

@@ -113,7 +113,8 @@ func (b *builder) part(parent *node, from ast.Node) (*node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if parent.size += n.size + 1; parent.size > MaxExpandedSize {
+	parent.size += n.size + 1
+	if parent.size > MaxExpandedSize {
 		return nil, b.errorf(parent.position, "aliases expand to more than the limit of %d MiB; use fewer", MaxExpandedSize>>20)
 	}
 	return n, nil

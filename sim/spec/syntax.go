@@ -104,7 +104,8 @@ func (o *Origin) checkNesting(tokens token.Tokens) error {
 	}
 	indent := func(t *token.Token) {
 		column := max(t.Position.Column, 1)
-		if unwind(column); top().column < column {
+		unwind(column)
+		if top().column < column {
 			push(column)
 		}
 	}

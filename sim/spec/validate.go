@@ -138,7 +138,8 @@ func (v *validator) partition(topic string, partition *int, earlier func(int, Fa
 }
 
 func (v *validator) traffic() {
-	if v.enter("traffic", -1); len(v.Traffic) == 0 {
+	v.enter("traffic", -1)
+	if len(v.Traffic) == 0 {
 		v.failf("", "the scenario has no traffic; add %s", exampleTraffic)
 	}
 	var records, bytes int64
@@ -188,12 +189,14 @@ func (v *validator) run(t Traffic) {
 }
 
 func (v *validator) consumers() {
-	if v.enter("consumers", -1); len(v.Consumers) > MaxConsumers {
+	v.enter("consumers", -1)
+	if len(v.Consumers) > MaxConsumers {
 		v.failf("", "%d consumers are over the limit of %d; use fewer", len(v.Consumers), MaxConsumers)
 		return
 	}
 	for i, c := range v.Consumers {
-		switch v.enter("consumers", i); {
+		v.enter("consumers", i)
+		switch {
 		case strings.TrimSpace(c.Name) == "":
 			v.failf("name", "this consumer has no name; write it like {name: mine, like: direct-auto}")
 		case strings.ContainsFunc(c.Name, unicode.IsControl):

@@ -8,7 +8,8 @@ import (
 )
 
 func (v *validator) faults() {
-	if v.enter("faults", -1); len(v.Faults) > MaxFaults {
+	v.enter("faults", -1)
+	if len(v.Faults) > MaxFaults {
 		v.failf("", "%d faults are over the limit of %d; use fewer", len(v.Faults), MaxFaults)
 		return
 	}
@@ -25,7 +26,8 @@ func (v *validator) faults() {
 	for topic := range v.Topics {
 		total += v.partitions(topic, always)
 	}
-	if v.enter("topics", -1); total > MaxPartitions {
+	v.enter("topics", -1)
+	if total > MaxPartitions {
 		v.failf("", "%d partitions in all are over the limit of %d; use fewer", total, MaxPartitions)
 	}
 }

@@ -113,7 +113,8 @@ func (r *run) handle(m message) error {
 	case msgBefore, msgDuring, msgAfter:
 		return r.step(m)
 	case msgCompleted:
-		if l.completed++; l.completed == l.begun {
+		l.completed++
+		if l.completed == l.begun {
 			l.unwritten = 0
 		}
 		if !m.Failed {
@@ -124,7 +125,8 @@ func (r *run) handle(m message) error {
 	case msgCheckpoint:
 		r.checkpoint = r.topics.fromCluster(m.Positions)
 	case msgStopping:
-		if l.stopping = true; l.exit.Name == history.Failed {
+		l.stopping = true
+		if l.exit.Name == history.Failed {
 			l.tick, l.sleep = nil, nil
 		}
 	case msgStopped:

@@ -62,7 +62,8 @@ func (t *topics) send(ctx context.Context, now time.Duration, report func(histor
 			if traffic.Transaction == spec.Abort {
 				produced.Name = history.Aborted
 			}
-			if report(produced); traffic.Transaction == "" {
+			report(produced)
+			if traffic.Transaction == "" {
 				continue
 			}
 			if err := t.awaitMarker(ctx, t.streams[stream], end); err != nil {

@@ -168,9 +168,12 @@ func (c *Cluster) Streams() []history.Partition {
 func (c *Cluster) Advance(now time.Duration) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if next, more := c.producer.NextArrival(nil); c.err != nil {
+	if c.err != nil {
 		return c.err
-	} else if c.err = c.producer.Advance(now); c.err == nil && more && next <= now {
+	}
+	next, more := c.producer.NextArrival(nil)
+	c.err = c.producer.Advance(now)
+	if c.err == nil && more && next <= now {
 		c.publish()
 	}
 	return c.err

@@ -69,7 +69,8 @@ func (c *Cluster) produce(req *kmsg.ProduceRequest, resp *kmsg.ProduceResponse) 
 		within, passed := waiting[0].within, map[history.Partition]bool{}
 		waiting = slices.DeleteFunc(waiting, func(b batch) bool {
 			goes := !passed[b.Partition] && b.within == within
-			if passed[b.Partition] = true; goes {
+			passed[b.Partition] = true
+			if goes {
 				round = append(round, b)
 			}
 			return goes
@@ -105,7 +106,8 @@ func (c *Cluster) deliver(round []batch, offsets map[history.Partition]int64) er
 					names[topic], req.Topics = b.Topic, append(req.Topics, kmsg.ProduceRequestTopic{Topic: topic})
 				}
 				t := &req.Topics[len(req.Topics)-1]
-				if t.Partitions = append(t.Partitions, kmsg.ProduceRequestTopicPartition{Partition: b.Index, Records: b.data}); b.within != nil {
+				t.Partitions = append(t.Partitions, kmsg.ProduceRequestTopicPartition{Partition: b.Index, Records: b.data})
+				if b.within != nil {
 					req.TransactionID = &b.within.id
 				}
 			}

@@ -106,7 +106,8 @@ func (s *Server) greet(ctx context.Context) error {
 	defer client.Close()
 	brokers, err := kadm.NewClient(client).ApiVersions(ctx)
 	for _, b := range brokers.Sorted() {
-		if err = cmp.Or(err, b.Err); b.Err == nil {
+		err = cmp.Or(err, b.Err)
+		if b.Err == nil {
 			s.version = b.VersionGuess()
 		}
 	}
@@ -149,7 +150,8 @@ func (s *Server) newPrefix() string {
 func (s *Server) mark(names map[string]bool, name string, exists bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if names[name] = true; !exists {
+	names[name] = true
+	if !exists {
 		delete(names, name)
 	}
 }

@@ -59,7 +59,8 @@ func (s *Scheduler[L]) At(at time.Duration, callback func()) {
 
 // Stop makes Run return err, or the first error that was given before.
 func (s *Scheduler[L]) Stop(err error) {
-	if s.stopped = true; s.err == nil {
+	s.stopped = true
+	if s.err == nil {
 		s.err = err
 	}
 }

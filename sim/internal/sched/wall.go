@@ -49,7 +49,8 @@ func (s *Scheduler[L]) idleWait(ctx context.Context) {
 	var due <-chan time.Time
 	if s.timers.len() > 0 {
 		began, next := s.Now(), s.timers.next()
-		if due = time.After(next - began); s.offloaded == 0 && next > began {
+		due = time.After(next - began)
+		if s.offloaded == 0 && next > began {
 			defer func() { s.idled += min(s.Now(), next+timerSlack) - began }()
 		}
 	}

@@ -133,7 +133,8 @@ func dropCheckpoint(r *run, f *fault) {
 		r.disks.survey()
 		return
 	}
-	if r.life.dropCheckpoint = true; !r.life.stopping {
+	r.life.dropCheckpoint = true
+	if !r.life.stopping {
 		r.life.stop(f.Downtime())
 	}
 }

@@ -82,7 +82,8 @@ func (d *disks) wipe() {
 // corrupt damages the newest block, or the driver's log where blocks are not
 // logged, or the newest checkpoint.
 func (d *disks) corrupt(on spec.Part) bool {
-	if d.busy.Wait(); on == spec.OnWAL {
+	d.busy.Wait()
+	if on == spec.OnWAL {
 		return d.area(world.WALArea).disk.Corrupt() || d.area(world.BlockLogArea).disk.Corrupt()
 	}
 	return d.area(world.CheckpointArea).disk.Corrupt()
@@ -128,7 +129,8 @@ func (d *directory) io(operation func() error) (err error) {
 		defer d.run.disks.busy.Done()
 		err = operation()
 	})
-	if s.Check(); !errors.Is(err, fs.ErrNotExist) {
+	s.Check()
+	if !errors.Is(err, fs.ErrNotExist) {
 		d.run.must("using the disk", err)
 	}
 	return err

@@ -95,10 +95,12 @@ func (d *drain) committed(place string, positions []history.Position) {
 
 // failed hears of a life that ended in an error.
 func (d *drain) failed(l *life) {
-	if d.failedLives++; d.progressed || l.began < d.calm {
+	d.failedLives++
+	if d.progressed || l.began < d.calm {
 		d.failedLives = 0
 	}
-	if d.progressed = false; d.failedLives >= crashLoopLives {
+	d.progressed = false
+	if d.failedLives >= crashLoopLives {
 		d.run.end(history.CrashLoop)
 	}
 }
@@ -138,7 +140,8 @@ func (d *drain) watch() {
 // that went to a slow broker, disk or machine says nothing about the consumer.
 func (d *drain) rested(active time.Duration) bool {
 	s := d.run.sched
-	if active = min(active, s.Now()); active != d.active {
+	active = min(active, s.Now())
+	if active != d.active {
 		d.active, d.idleThen = active, s.Idle()
 	}
 	return s.Idle()-d.idleThen >= d.run.program.Quiet && s.AtRest()

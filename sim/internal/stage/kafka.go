@@ -86,7 +86,8 @@ func look[T any](k *kafka, deadline time.Duration, read func() (T, error)) (resu
 			result, err = read()
 			return err
 		})
-		if k.run.sched.Check(); err == nil || k.run.now() >= deadline {
+		k.run.sched.Check()
+		if err == nil || k.run.now() >= deadline {
 			return result, err
 		}
 		if k.run.platform.WallClock {
@@ -159,13 +160,15 @@ func pollGrain(partitions int) time.Duration {
 }
 
 func (k *kafka) awaitRecords(from []world.Position, deadline time.Duration) bool {
-	if k.run.sched.Check(); k.run.platform.WallClock {
+	k.run.sched.Check()
+	if k.run.platform.WallClock {
 		return k.awaitFeed(from, deadline)
 	}
 	grain := pollGrain(len(from))
 	var partitions []world.Partition
 	for {
-		if k.advance(); k.client.Readable(from) {
+		k.advance()
+		if k.client.Readable(from) {
 			return true
 		}
 		if k.run.now() >= deadline {

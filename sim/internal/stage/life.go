@@ -47,7 +47,8 @@ func (l *life) Offload(work func()) {
 }
 
 func (l *life) OnStop(stop func()) {
-	if l.onStop = append(l.onStop, stop); l.stopping {
+	l.onStop = append(l.onStop, stop)
+	if l.stopping {
 		stop()
 	}
 }

@@ -90,7 +90,8 @@ func (s *sink) write(records []world.Record, tx *transaction) error {
 			w.total = untilPoison(records)
 			w.ids = appendIDs(nil, records[:w.total])
 		})
-		for s.fireDuring(); w.done < w.total; {
+		s.fireDuring()
+		for w.done < w.total {
 			if err := r.faults.subject(sinkParts, func() error { s.pour(w); return nil }); err != nil {
 				return err
 			}

@@ -80,7 +80,8 @@ func (s *steps) do(name spec.Step, parts []spec.Part, work func() error) error {
 		step := &r.history.Steps[number-1]
 		s.edges++
 		step.Unsynced = r.disks.unsynced > 0
-		if step.Until, step.Closes = r.now(), s.edges; name == spec.StepOutput {
+		step.Until, step.Closes = r.now(), s.edges
+		if name == spec.StepOutput {
 			step.Records = r.sink.batchRecords
 		}
 	}

@@ -85,7 +85,8 @@ func (k *kafka) feed() {
 		seen, next, more := k.changes, time.Duration(0), false
 		k.run.sched.Offload(func() { next, more = k.cluster.NextArrival(nil) })
 		changed := func() bool { return k.changes != seen }
-		if k.run.sched.Check(); more {
+		k.run.sched.Check()
+		if more {
 			k.changed.AwaitFor((next+linger-1).Truncate(linger)-k.run.now(), changed)
 		} else {
 			k.changed.Await(changed) // some may wait for a new partition

@@ -96,7 +96,8 @@ func appendRecords(records []world.Record, batch []byte, base, from int64) ([]wo
 		} else if r, rest = anyRecord(rest); rest == nil {
 			return nil, false
 		}
-		if r.Offset += base; r.Offset >= from {
+		r.Offset += base
+		if r.Offset >= from {
 			records = append(records, r)
 		}
 	}
@@ -140,7 +141,8 @@ func anyRecord(data []byte) (r world.Record, rest []byte) {
 	size, i = varint.At(record, i)
 	r.Key, i = varint.BytesAt(record, size, i)
 	size, i = varint.At(record, i)
-	if r.Value, i = varint.BytesAt(record, size, i); i > len(record) {
+	r.Value, i = varint.BytesAt(record, size, i)
+	if i > len(record) {
 		return r, nil
 	}
 	return r, data[next:]

@@ -48,7 +48,8 @@ func (d *disk) note(err error) error {
 }
 
 func (d *disk) failure() (err error) {
-	if d.locked(func() { err = d.err }); err != nil {
+	d.locked(func() { err = d.err })
+	if err != nil {
 		return fmt.Errorf("using the disk: %w", err)
 	}
 	return nil
@@ -119,7 +120,8 @@ func (d *disk) changed(err error, follow func()) error {
 	if err != nil {
 		return d.note(err)
 	}
-	if d.locked(follow); !d.fsync || runtime.GOOS == "windows" { // which cannot sync a directory
+	d.locked(follow)
+	if !d.fsync || runtime.GOOS == "windows" { // which cannot sync a directory
 		return nil
 	}
 	dir, err := os.Open(d.dir)

@@ -98,7 +98,8 @@ func (p *Producer) Advance(now time.Duration) error {
 		if err := p.add(s); err != nil {
 			return err
 		}
-		if s.sent++; s.sent < s.Records {
+		s.sent++
+		if s.sent < s.Records {
 			s.due = s.timeOf(s.sent)
 			heap.Fix(&p.queue, 0)
 			continue
@@ -154,7 +155,8 @@ func (p *Producer) fill(r *wire.Record, s *source, id history.ID) {
 	}
 	if p.opts.Payload != nil {
 		var key []byte
-		if key, r.Value, r.Headers = p.opts.Payload(id, r.Value); key != nil {
+		key, r.Value, r.Headers = p.opts.Payload(id, r.Value)
+		if key != nil {
 			r.Key = key
 		}
 	}

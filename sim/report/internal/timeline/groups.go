@@ -37,7 +37,8 @@ func hidden(e *history.Event) bool {
 func group(h *history.History, causes []check.Cause, maxSteps int) grouping {
 	apart, count := make([]bool, len(h.Events)), 0
 	for i := range h.Events {
-		if apart[i] = !routine(&h.Events[i]); apart[i] {
+		apart[i] = !routine(&h.Events[i])
+		if apart[i] {
 			count++
 		}
 	}
@@ -89,10 +90,12 @@ func (g *grouping) try(h *history.History, apart []bool, grain time.Duration, by
 		}
 		n, ok := open[key]
 		if !ok {
-			if n = len(g.last); n == maxSteps {
+			n = len(g.last)
+			if n == maxSteps {
 				return false
 			}
-			if g.last = append(g.last, i); !apart[i] {
+			g.last = append(g.last, i)
+			if !apart[i] {
 				open[key] = n
 			}
 		}
@@ -112,7 +115,8 @@ type sum struct {
 func (s *sum) add(e *history.Event, records []history.Span) {
 	before := s.Event
 	s.Event = *e
-	if s.count++; s.count == 1 {
+	s.count++
+	if s.count == 1 {
 		s.first = e.At
 	} else if before.Actor != e.Actor {
 		s.Actor = ""

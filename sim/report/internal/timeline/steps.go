@@ -49,7 +49,8 @@ func (b *builder) addSteps(causes []check.Cause, maxSteps int) (stepOf func(even
 		if n < 0 {
 			continue
 		}
-		if sums[n].add(&b.h.Events[i], records); g.last[n] != i {
+		sums[n].add(&b.h.Events[i], records)
+		if g.last[n] != i {
 			continue
 		}
 		step := b.step(&sums[n])

@@ -36,7 +36,8 @@ func Batches(spans []history.Span) iter.Seq[[]history.ID] {
 		var batch []history.ID
 		for _, span := range spans {
 			for id := span.From; id < span.Until; id++ {
-				if batch = append(batch, id); len(batch) < batchSize {
+				batch = append(batch, id)
+				if len(batch) < batchSize {
 					continue
 				}
 				if !yield(batch) {

@@ -65,7 +65,8 @@ func (f Form) Parse(raw string) (URL, error) {
 
 func (f Form) parse(raw string) (u URL, err error) {
 	scheme, rest, found := strings.Cut(raw, "://")
-	if u.Scheme = strings.ToLower(scheme); !found || !slices.Contains(f.Schemes, u.Scheme) {
+	u.Scheme = strings.ToLower(scheme)
+	if !found || !slices.Contains(f.Schemes, u.Scheme) {
 		return u, fmt.Errorf("it does not start with %s://", f.Schemes[0])
 	}
 	if at := strings.LastIndexByte(rest, '@'); at >= 0 {
@@ -79,7 +80,8 @@ func (f Form) parse(raw string) (u URL, err error) {
 	if u.Hosts, err = f.parseHosts(hosts); err != nil {
 		return u, err
 	}
-	if u.Path = strings.Trim(path, "/"); !pathPattern.MatchString(u.Path) {
+	u.Path = strings.Trim(path, "/")
+	if !pathPattern.MatchString(u.Path) {
 		return u, errors.New("the path may hold only letters, digits and _ $ . / -")
 	}
 	u.Options, err = f.parseOptions(query)
