@@ -219,12 +219,13 @@ func (s *suite) rebalances() {
 	// If the rebalance drops the records that come next, others must still follow them.
 	twice := slices.Concat(first, s.wave(act, 2))
 	grow := spec.Fault{Do: spec.Scale, To: 2, After: spec.StepFetch}
-	s.add(kindRebalance, "second-member-in-stream", "in a stream of records", steady, grow)
+	s.add(kindRebalance, "second-member-in-stream", "in a stream of records", steady,
+		grow, at(streamLength/2, spec.Fault{Do: spec.Scale, To: 3}))
 	s.add(kindRebalance, "second-member-writes-held", "while every write is held", twice, holdAll(s.brief()), grow, killIfEarly)
 	s.gatedOnly(s.add(kindRebalance, "second-member-one-write-held", "while one write is held", twice,
 		midBatch(spec.Fault{Do: spec.Slow, On: spec.OnSink, By: s.brief()}), grow))
 	s.add(kindRebalance, "member-comes-and-goes", "in a stream of records", steady,
-		grow, at(streamLength*3/4, spec.Fault{Do: spec.Scale, To: 1}))
+		grow, at(streamLength/3, spec.Fault{Do: spec.Scale, To: 1}), at(streamLength*2/3, spec.Fault{Do: spec.Scale, To: 2}))
 	pause := spec.Fault{Do: spec.Pause, For: s.brief()}
 	s.add(kindZombie, "zombie-mid-batch", "during output", first, midBatch(pause))
 	pause.Before = spec.StepCommit
