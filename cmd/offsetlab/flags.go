@@ -49,7 +49,7 @@ func (f *simFlags) register(cmd *cobra.Command) {
 	flags.StringSliceVar(&f.consumers, "consumer", nil, "run only the consumer `NAME` (repeats)")
 	flags.StringArrayVar(&f.set, "set", nil, "override a setting for every consumer, as `KEY=VALUE` (repeats)")
 	flags.Int64Var(&f.seed, "seed", 0, "break ties with the seed `N` instead of the scenario's")
-	flags.StringVar(&f.conf, "conf", "", "read a real job's spark-defaults.conf or Kafka properties `FILE`")
+	flags.StringVar(&f.conf, "conf", "", "read a real job's spark-defaults.conf, spark-submit script or Kafka properties `FILE`")
 	flags.StringVar(&f.store, "store", "", "keep offsets and output at `URL`: sqlite:FILE, mysql://, redis:// or zookeeper://")
 	cmd.ValidArgsFunction = completeScenarios
 	// These fail only for a flag that does not exist.

@@ -14,7 +14,8 @@ import (
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
-// ReadConf reads a real job's spark-defaults.conf or Java properties file.
+// ReadConf reads a real job's spark-defaults.conf, Java properties file or
+// spark-submit command, which may stand in a shell script.
 // known are the keys of every consumer on offer. Settings that cannot matter
 // are dropped, with a note where one looks misspelt. The layer holds no value
 // of an undeclared setting, and its errors quote nothing but a key.
@@ -30,20 +31,34 @@ func ReadConf(path string, known []Key) (Layer, error) {
 	if err != nil || strings.ContainsRune(text, 0) {
 		return Layer{}, fmt.Errorf("%s: the file is not text; save it as UTF-8", path)
 	}
+	if err := refuseCode(path, text, known); err != nil {
+		return Layer{}, err
+	}
 	layer := Layer{Source: path}
+	var settings []assignment
+	isScript := submitLine.MatchString(text)
+	if isScript {
+		settings, layer.Notes = readScript(path, text, known)
+	} else {
+		for number, line := range logicalLines(text) {
+			settings = append(settings, readProperty(number, line))
+		}
+	}
 	values, lines := spec.Config{}, map[string]int{}
-	for number, line := range logicalLines(text) {
-		parts := property.FindStringSubmatch(line)
-		key := unescape(parts[1])
-		if strings.HasPrefix(key, "--") || strings.HasSuffix(key, "spark-submit") {
-			return Layer{}, fmt.Errorf("%s:%d: this is a command line, not a setting; write each setting as KEY=VALUE on a line of its own", path, number)
+	for _, a := range settings {
+		earlier, repeated := values[a.key]
+		if isScript && repeated && earlier != a.value && matters(a.key, known) {
+			return Layer{}, fmt.Errorf("%s:%d: %s has another value on line %d; keep the one that the job uses", path, a.line, a.key, lines[a.key])
 		}
-		values[key], lines[key] = strings.TrimSpace(unescape(parts[2])), number
-		if _, declared := findKey(known, key); declared {
-			continue
-		}
-		if meant, ok := misspelt(key, known); ok {
-			layer.Notes = append(layer.Notes, fmt.Sprintf("%s:%d: %.80q is ignored; did you mean %q?", path, number, key, meant))
+		values[a.key], lines[a.key] = a.value, a.line
+		if _, declared := findKey(known, a.key); declared {
+			if strings.Contains(a.value, "$") {
+				return Layer{}, fmt.Errorf("%s:%d: %s comes from a variable whose value this file does not show; write the value", path, a.line, a.key)
+			}
+		} else if !repeated && len(layer.Notes) < mostNotes {
+			if meant, ok := misspelt(a.key, known); ok {
+				layer.Notes = append(layer.Notes, fmt.Sprintf("%s:%d: %.80q is ignored; did you mean %q?", path, a.line, a.key, meant))
+			}
 		}
 	}
 	layer.Values = Scrub(values, known)
@@ -57,6 +72,40 @@ func ReadConf(path string, known []Key) (Layer, error) {
 		return fmt.Errorf("%s:%d: %w", path, lines[key], err)
 	}
 	return layer, nil
+}
+
+// mostNotes bounds the notes on one file.
+const mostNotes = 50
+
+// An assignment is a setting as one line of a file has it.
+type assignment struct {
+	line       int
+	key, value string
+}
+
+func readProperty(number int, line string) assignment {
+	parts := property.FindStringSubmatch(line)
+	return assignment{number, unescape(parts[1]), strings.TrimSpace(unescape(parts[2]))}
+}
+
+// matters reports whether a setting can change a verdict.
+func matters(key string, known []Key) bool {
+	_, declared := findKey(known, key)
+	setting, _ := lookUp(key)
+	return declared || setting.risk != ""
+}
+
+// keyInCode is a quoted name with a value after it, as in Scala, Java, Python and JSON.
+var keyInCode = regexp.MustCompile(`^[^#!]*?["']([a-z]+[.A-Z][\w.]+)["']\s*(?:->|[,:=])`)
+
+// refuseCode keeps the settings in a piece of a program from being passed over.
+func refuseCode(path, text string, known []Key) error {
+	for i, line := range strings.Split(text, "\n") {
+		if match := keyInCode.FindStringSubmatch(line); match != nil && matters(match[1], known) {
+			return fmt.Errorf("%s:%d: this looks like code or JSON; write it as %s=VALUE, one setting to a line", path, i+1, match[1])
+		}
+	}
+	return nil
 }
 
 // hidden replaces a value that is not modelled and not harmless.

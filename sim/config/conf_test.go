@@ -70,7 +70,11 @@ func TestReadConf(t *testing.T) {
 func TestConfErrorsQuoteNoValue(t *testing.T) {
 	for text, want := range map[string]string{
 		"\nauto.offset.reset=latest password=" + secret: "job.conf:2: bad value for auto.offset.reset; use one of earliest, latest",
-		"spark-submit \\\n --conf password=" + secret:   "job.conf:1: this is a command line, not a setting; write each setting as KEY=VALUE on a line of its own",
+		"spark-submit --conf receivers=$" + secret:      "job.conf:1: receivers comes from a variable whose value this file does not show; write the value",
+		"N=1\nN=2\nspark-submit --conf receivers=$N":    "job.conf:3: receivers comes from a variable whose value this file does not show; write the value",
+		"--conf receivers=1\n--conf receivers=2":        "job.conf:2: receivers has another value on line 1; keep the one that the job uses",
+		`Map("auto.offset.reset" -> "latest")`:          "job.conf:1: this looks like code or JSON; write it as auto.offset.reset=VALUE, one setting to a line",
+		`  .option('startingOffsets', 'latest')`:        "job.conf:1: this looks like code or JSON; write it as startingOffsets=VALUE, one setting to a line",
 		"PK\x03\x04\x00" + secret:                       "job.conf: the file is not text; save it as UTF-8",
 		strings.Repeat("#", spec.MaxFileSize+1):         "job.conf: the file is larger than the limit of 256 KiB; keep only the job's settings",
 	} {
@@ -88,4 +92,45 @@ func TestConfWithNothingOfUse(t *testing.T) {
 		t.Fatal(err)
 	}
 	equal(t, []string{"job.conf has no setting that bears on lost or repeated records"}, l.Notes)
+}
+
+func TestReadSubmitCommand(t *testing.T) {
+	want := spec.Config{"spark.executor.cores": "4", "receivers": "2", "spark.speculation": "hidden"}
+	for name, text := range map[string]string{
+		"one line":      "spark-submit --executor-cores 4 --conf receivers=2 --conf spark.speculation=true job.jar",
+		"options alone": "--conf spark.executor.cores=4\n--conf=receivers=2\n--conf spark.speculation=true\n",
+		"script": `#!/bin/sh
+# Don't run this twice.
+export CORES="4" && \
+nohup "$SPARK_HOME"/bin/spark2-submit --class Job \
+  --executor-cores ${CORES} ` + "`# --conf receivers=8 isn't enough`" + `\
+#  --conf receivers=9 \
+  --conf "spark.driver.extraJavaOptions=-Dpassword=` + secret + ` -Dreceivers=7" \
+  --conf spark.ssl.keyPassword='` + secret + `' --conf \
+    'receivers=2' \ ` + `
+  --conf spark.speculation="$SPECULATE"\
+  job.jar --conf job.properties &`,
+		"options in a variable": "OPTS=\"--conf receivers=2 --executor-cores 4\"\nMORE='\n--conf spark.speculation=true'\nspark-submit $OPTS $MORE job.jar",
+		"properties after it":   "spark-submit --conf receivers=2 job.jar\nspark.executor.cores 4\nspark.speculation = true",
+	} {
+		t.Run(name, func(t *testing.T) {
+			l, err := readConf(t, strings.ReplaceAll(text, "\n", "\r\n"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			equal(t, want, l.Values)
+			equal(t, 0, len(l.Notes))
+		})
+	}
+}
+
+func FuzzReadConf(f *testing.F) {
+	f.Add(job)
+	f.Add("A=\"--conf receivers=2\"\nB=$A$A\nspark-submit $A --master='local' `# x` \\\n --conf \"a=b c\"")
+	f.Fuzz(func(t *testing.T, text string) {
+		l, _ := readConf(t, text+"\n\nssl.key.password="+secret)
+		if shown := fmt.Sprint(l.Values, l.Notes); strings.Contains(shown, secret) && !strings.Contains(text, secret) {
+			t.Errorf("the password is in %s", shown)
+		}
+	})
 }
