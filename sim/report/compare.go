@@ -3,8 +3,12 @@ package report
 import (
 	"fmt"
 	"io"
+	"math"
+	"os"
 	"slices"
 	"strings"
+
+	"github.com/charmbracelet/x/term"
 
 	"github.com/offsetlab/offsetlab/sim"
 	"github.com/offsetlab/offsetlab/sim/check"
@@ -54,12 +58,43 @@ func Compare(w io.Writer, reports []*sim.Report) error {
 		for _, name := range columns {
 			headers = append(headers, plain(name))
 		}
-		p.table(headers, rows, -1, -1)
+		p.bands(headers, rows, terminalWidth(w))
 	}
 	p.WriteString(rest.String())
 	p.legend(marked)
 	p.failures(reports)
 	return p.flush(w)
+}
+
+// terminalWidth is unbounded for anything but a terminal.
+func terminalWidth(w io.Writer) int {
+	if f, ok := w.(*os.File); ok {
+		if width, _, err := term.GetSize(f.Fd()); err == nil && width > 0 {
+			return width
+		}
+	}
+	return math.MaxInt
+}
+
+// bands adds a table as several that fit a width, each with the first column.
+func (p *page) bands(headers []string, rows [][]string, width int) {
+	all := append([][]string{headers}, rows...)
+	widths := columnWidths(all)
+	for from, to := 1, 1; from < len(headers); from = to {
+		for used := widths[0]; to < len(headers); to++ {
+			if used += len(gap) + widths[to]; used > width && to > from {
+				break
+			}
+		}
+		band := make([][]string, len(all))
+		for i, row := range all {
+			band[i] = slices.Concat(row[:1], row[from:to])
+		}
+		if from > 1 {
+			p.line("")
+		}
+		p.table(band[0], band[1:], -1, -1)
+	}
 }
 
 // commonConsumers lists them all if they are few, and otherwise those that

@@ -11,7 +11,6 @@ import (
 	"unicode"
 
 	"charm.land/lipgloss/v2"
-	"charm.land/lipgloss/v2/table"
 
 	"github.com/offsetlab/offsetlab/sim/check"
 )
@@ -50,23 +49,39 @@ type page struct{ strings.Builder }
 
 func (p *page) line(format string, args ...any) { fmt.Fprintf(p, format+"\n", args...) }
 
-// table adds columns under a rule. Those from firstNumber to lastNumber align right.
+const gap = "  "
+
+func columnWidths(rows [][]string) []int {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for column, cell := range row {
+			widths[column] = max(widths[column], lipgloss.Width(cell))
+		}
+	}
+	return widths
+}
+
+// table adds columns under a rule. Those from firstNumber to lastNumber align
+// right. A cell may have several lines, and is never cut short.
 func (p *page) table(headers []string, rows [][]string, firstNumber, lastNumber int) {
-	t := table.New().Headers(headers...).Rows(rows...).Wrap(false).
-		Border(lipgloss.Border{Top: "-", Bottom: "-"}).BorderStyle(faint).
-		BorderTop(false).BorderBottom(false).BorderLeft(false).BorderRight(false).BorderColumn(false).
-		StyleFunc(func(row, column int) lipgloss.Style {
-			style := lipgloss.NewStyle().Bold(row == table.HeaderRow)
-			if column > 0 {
-				style = style.PaddingLeft(2)
-			}
+	all := append([][]string{headers}, rows...)
+	widths := columnWidths(all)
+	for i, row := range all {
+		var cells []string
+		for column, cell := range row {
+			style := lipgloss.NewStyle().Width(widths[column])
 			if column >= firstNumber && column <= lastNumber {
 				style = style.Align(lipgloss.Right)
 			}
-			return style
-		})
-	for line := range strings.Lines(t.String()) {
-		p.line("%s", strings.TrimRight(line, " \n"))
+			cells = append(cells, gap, style.Bold(i == 0).Render(cell))
+		}
+		text := lipgloss.JoinHorizontal(lipgloss.Top, cells[1:]...)
+		for line := range strings.Lines(text) {
+			p.line("%s", strings.TrimRight(line, " \n"))
+		}
+		if i == 0 {
+			p.line("%s", faint.Render(strings.Repeat("-", lipgloss.Width(text))))
+		}
 	}
 }
 
