@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/offsetlab/offsetlab/internal/microbatch"
+	"github.com/offsetlab/offsetlab/sim/spec"
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
@@ -54,7 +55,7 @@ func (rd reader) fetch(r world.Range) (world.Fetched, error) {
 	case err != nil:
 		return world.Fetched{}, err
 	case len(fetched) == 0:
-		return world.Fetched{}, fmt.Errorf("got no record for %v at %d after polling for %v", r.Partition, r.From, rd.timeout)
+		return world.Fetched{}, fmt.Errorf("got no record for %v at %d after polling for %s", r.Partition, r.From, spec.FormatDuration(rd.timeout))
 	case fetched[0].Err != nil:
 		return world.Fetched{}, fmt.Errorf("%v at %d: %w", r.Partition, r.From, fetched[0].Err)
 	}

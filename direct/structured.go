@@ -168,7 +168,7 @@ func (q *query) trigger(ranges []world.Range) (err error) {
 	q.Record(history.Event{Kind: history.Plan, Since: tick, Ranges: ranges})
 
 	if err := q.pool.Output(newBatch(ranges, q.read), func(error) bool { return false }); err != nil {
-		return fmt.Errorf("the batch of %v failed: %w", tick, err)
+		return fmt.Errorf("the batch of %s failed: %w", spec.FormatDuration(tick), err)
 	}
 
 	return q.Step(spec.StepCommit, func() error {

@@ -58,7 +58,7 @@ func (r *receiver) logBlock(frame []byte) (wal.Handle, error) {
 	began := r.Now()
 	handle, err := r.log.Write(frame, began)
 	if err == nil && r.Now()-began > r.config.storeTimeout {
-		err = fmt.Errorf("the WAL took more than %v", r.config.storeTimeout)
+		err = fmt.Errorf("the WAL took more than %s", spec.FormatDuration(r.config.storeTimeout))
 	}
 	return handle, err
 }

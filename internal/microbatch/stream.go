@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
@@ -178,7 +179,7 @@ func (s *Stream) plan(tick time.Duration) {
 	batch, err := s.source.Plan(tick)
 	if err != nil {
 		done()
-		s.fail(fmt.Errorf("planning the batch of %v: %w", tick, err))
+		s.fail(fmt.Errorf("planning the batch of %s: %w", spec.FormatDuration(tick), err))
 		return
 	}
 	if i, found := slices.BinarySearch(s.pending, tick); !found {
@@ -202,7 +203,7 @@ func (s *Stream) runBatches() {
 		}
 		began := s.Now()
 		err := s.Pool.Output(b.Batch, func(err error) bool {
-			s.fail(fmt.Errorf("the batch of %v failed: %w", b.tick, err))
+			s.fail(fmt.Errorf("the batch of %s failed: %w", spec.FormatDuration(b.tick), err))
 			return s.runsJobs()
 		})
 		if s.Config.Backpressure {

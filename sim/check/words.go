@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
 // maxNamed is how many ranges or positions a sentence names.
@@ -22,7 +23,7 @@ func plural(n int64, noun string) string {
 
 // clock writes a time in seconds, to the millisecond.
 func clock(at time.Duration) string {
-	return strconv.FormatFloat(float64(at.Round(time.Millisecond).Milliseconds())/1000, 'f', -1, 64) + "s"
+	return spec.FormatDuration(at.Round(time.Millisecond))
 }
 
 func placeName(place string) string {

@@ -86,7 +86,7 @@ func TestValues(t *testing.T) {
 func TestMistakes(t *testing.T) {
 	for _, c := range []struct{ key, value, want string }{
 		{"batch.interval", "5", `batch.interval cannot be "5"; write a number and a unit`},
-		{"batch.interval", "0", "at least 1ms"},
+		{"batch.interval", "0", "at least 0.001s"},
 		{"session.timeout.ms", "-1", "at least 0s"},
 		{"auto.offset.reset", "earlest", `did you mean "earliest"?`},
 		{"enable.auto.commit", "yes", "use one of true, false"},

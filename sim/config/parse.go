@@ -49,7 +49,7 @@ func durationParser(unit, least time.Duration) func(string) (time.Duration, erro
 			d, err = time.Duration(max(-most, min(n, most)))*unit, nil
 		}
 		if err == nil && d < least {
-			err = fmt.Errorf("write a time of at least %v", least)
+			err = fmt.Errorf("write a time of at least %s", spec.FormatDuration(least))
 		}
 		return min(d, longest), err
 	}

@@ -13,6 +13,7 @@ import (
 	"charm.land/lipgloss/v2"
 
 	"github.com/offsetlab/offsetlab/sim/check"
+	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
 // JSON writes any result as indented JSON.
@@ -141,5 +142,5 @@ func duration(d time.Duration) string {
 	if d == 0 {
 		return "-"
 	}
-	return d.Round(100 * time.Millisecond).String()
+	return spec.FormatDuration(d.Round(100 * time.Millisecond))
 }

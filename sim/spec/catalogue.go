@@ -96,17 +96,17 @@ func (f Fault) String() string {
 		"{below}", fmt.Sprint(f.Below), "{to}", fmt.Sprint(f.To),
 	).Replace(k.words)
 	if f.By > 0 {
-		text += " by " + formatDuration(f.By)
+		text += " by " + FormatDuration(f.By)
 	}
 	text += " " + f.triggerWords()
 	if f.Times > 0 {
 		text += ", " + plural(f.Times, "time")
 	}
 	if f.For > 0 {
-		text += ", for " + formatDuration(f.For)
+		text += ", for " + FormatDuration(f.For)
 	}
 	if k.takes("down") {
-		text += ", down " + formatDuration(f.Downtime())
+		text += ", down " + FormatDuration(f.Downtime())
 	}
 	return text
 }
@@ -135,7 +135,7 @@ func (f Fault) triggerWords() string {
 	nth := max(f.Nth, 1)
 	switch {
 	case f.At != nil:
-		return "at " + formatDuration(*f.At)
+		return "at " + FormatDuration(*f.At)
 	case f.Before != "":
 		return fmt.Sprintf("before %s %d", f.Before, nth)
 	case f.After != "":

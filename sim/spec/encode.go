@@ -40,7 +40,7 @@ func isUnset(v reflect.Value) bool {
 func flow(v reflect.Value) string {
 	switch x := v.Interface().(type) {
 	case time.Duration:
-		return strings.Replace(formatDuration(x), "µ", "u", 1)
+		return FormatDuration(x)
 	case Expectation:
 		return "{" + strings.Join(x.entries(), ", ") + "}"
 	case Consumer:

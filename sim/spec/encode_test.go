@@ -18,7 +18,7 @@ seed: 7
 topics: {audit.log: 1, orders: 3}
 traffic:
   - {topic: orders, partition: 0, records: 1000}
-  - {topic: orders, records: 300, at: 1s, over: 1m, size: 200, keys: 10, skew: 0.5}
+  - {topic: orders, records: 300, at: 1s, over: 60s, size: 200, keys: 10, skew: 0.5}
   - {topic: audit.log, partition: 1, records: 5, at: 30s, transaction: abort, poison: 0}
 config:
   batch.interval: 5s
@@ -31,13 +31,13 @@ consumers:
 faults:
   - {do: kill, after: output, nth: 3, down: 0s}
   - {do: kill, during: output, records: 7, target: executor, executor: 2}
-  - {do: slow, on: sink, for: 2m, times: 2, by: 1.5s}
+  - {do: slow, on: sink, for: 120s, times: 2, by: 1.5s}
   - {do: add-partitions, at: 20s, topic: audit.log, to: 2}
   - {do: delete-records, before: "point:Saved", topic: orders, partition: 0, below: 20}
 expect:
   mine: {verdict: loses, lost: "!=0", findings: [ahead]}
   receiver-wal: {duplicated: ">0", lost: 0, findings: []}
-limit: 48h
+limit: 172800s
 `, string(full().YAML()))
 }
 

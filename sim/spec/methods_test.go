@@ -29,10 +29,10 @@ func TestFaultWords(t *testing.T) {
 	equal(t, []string{
 		"kill the driver after output 3, down 0s",
 		"kill executor 2 after 7 records of output 1, down 10s",
-		"slow the sink by 1.5s from the start, 2 times, for 2m",
+		"slow the sink by 1.5s from the start, 2 times, for 120s",
 		"grow audit.log to 2 partitions at 20s",
 		"delete the records of orders/0 below offset 20 before point:Saved 1",
-		"take a broker down at 1h",
+		"take a broker down at 3600s",
 	}, got)
 }
 
@@ -103,6 +103,17 @@ func BenchmarkParse(b *testing.B) {
 	for data := []byte(fullText(b)); b.Loop(); {
 		if _, err := spec.Parse(fullFile, data); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestFormatDuration(t *testing.T) {
+	for d, want := range map[time.Duration]string{
+		0: "0s", 80 * time.Second: "80s", time.Hour: "3600s", 250 * time.Millisecond: "0.25s", 1: "0.000000001s", -1500 * time.Millisecond: "-1.5s",
+	} {
+		got := spec.FormatDuration(d)
+		if back, err := spec.ParseDuration(got); got != want || back != d || err != nil {
+			t.Errorf("%d is written %s and read as %d (%v), want %s", d, got, back, err, want)
 		}
 	}
 }

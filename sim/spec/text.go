@@ -72,16 +72,14 @@ func ParseInt(text string) (int64, error) {
 	return n, nil
 }
 
-// formatDuration is Duration.String without zero minutes and seconds at the end.
-func formatDuration(d time.Duration) string {
-	text := d.String()
-	if strings.HasSuffix(text, "m0s") {
-		text = strings.TrimSuffix(text, "0s")
+// FormatDuration writes a time in seconds, as in 80s or 0.25s. Every report,
+// error and scenario file does, so that times can be compared at a glance.
+func FormatDuration(d time.Duration) string {
+	if d < 0 {
+		return "-" + FormatDuration(-max(d, -math.MaxInt64))
 	}
-	if strings.HasSuffix(text, "h0m") {
-		text = strings.TrimSuffix(text, "0m")
-	}
-	return text
+	text := fmt.Sprintf("%d.%09d", d/time.Second, d%time.Second)
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".") + "s"
 }
 
 // plural gives "1 record" or "2 records".

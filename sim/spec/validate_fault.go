@@ -128,7 +128,7 @@ func (v *validator) step(field string, step Step) {
 		v.failf(field, "this point has no name; write it like %ssaved", PointPrefix)
 	case !strings.HasPrefix(string(step), PointPrefix) && !slices.Contains(Steps(), step):
 		if d, err := ParseDuration(string(step)); err == nil {
-			v.failf(field, "%s takes a step, not a time; write at: %s", field, formatDuration(d))
+			v.failf(field, "%s takes a step, not a time; write at: %s", field, FormatDuration(d))
 		}
 		oneOf(v, field, "step", step, append(Steps(), PointPrefix+"NAME")...)
 	}

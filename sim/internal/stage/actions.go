@@ -74,7 +74,7 @@ func kill(r *run, f *fault) {
 		r.faults.struck(f, history.Driver)
 		r.exit(history.Killed, "", f.Downtime())
 	} else if e := r.victim(f); e == nil || e.dead {
-		f.status.Why = fmt.Sprintf("the executor was already down at %v", r.now())
+		f.status.Why = fmt.Sprintf("the executor was already down at %s", spec.FormatDuration(r.now()))
 	} else {
 		r.faults.struck(f, e.name)
 		e.kill(f.Downtime())
@@ -107,7 +107,7 @@ func (r *run) victim(f *fault) *executor {
 
 func stop(r *run, f *fault) {
 	if r.life.stopping {
-		f.status.Why = fmt.Sprintf("the driver was already stopping at %v", r.now())
+		f.status.Why = fmt.Sprintf("the driver was already stopping at %s", spec.FormatDuration(r.now()))
 		return
 	}
 	r.faults.struck(f, history.Driver)
@@ -141,7 +141,7 @@ func dropCheckpoint(r *run, f *fault) {
 
 func corrupt(r *run, f *fault) {
 	if !r.disks.corrupt(f.On) {
-		f.status.Why = fmt.Sprintf("the %s held nothing at %v", f.On, r.now())
+		f.status.Why = fmt.Sprintf("the %s held nothing at %s", f.On, spec.FormatDuration(r.now()))
 		return
 	}
 	r.faults.struck(f, "")

@@ -16,10 +16,10 @@ import (
 // once an operation has run into it.
 func afflict(r *run, f *fault) {
 	f.until, f.left = math.MaxInt64, max(f.Times, 1)
-	f.status.Why = fmt.Sprintf("nothing used the %s after %v", f.On, r.now())
+	f.status.Why = fmt.Sprintf("nothing used the %s after %s", f.On, spec.FormatDuration(r.now()))
 	if f.For > 0 {
 		f.until, f.left = r.now()+f.For, cmp.Or(f.Times, math.MaxInt)
-		f.status.Why = fmt.Sprintf("nothing used the %s between %v and %v", f.On, r.now(), f.until)
+		f.status.Why = fmt.Sprintf("nothing used the %s between %s and %s", f.On, spec.FormatDuration(r.now()), spec.FormatDuration(f.until))
 		r.drain.troubleUntil(f.until)
 		r.sched.At(f.until, func() {
 			r.record(history.Event{Kind: history.Heal, Name: string(f.Do), Detail: f.status.Fault})

@@ -84,7 +84,7 @@ func (fs *faults) fire(f *fault) {
 	f.triggered = true
 	a := actionFor(f.Do)
 	if a.needsDriver && fs.run.life == nil {
-		f.status.Why = fmt.Sprintf("the driver was already down at %v", fs.run.now())
+		f.status.Why = fmt.Sprintf("the driver was already down at %s", spec.FormatDuration(fs.run.now()))
 		return
 	}
 	a.do(fs.run, f)
