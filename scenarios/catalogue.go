@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -69,8 +70,13 @@ func Load(nameOrPath string) (*spec.Scenario, error) {
 	if entry, ok := Find(nameOrPath); ok {
 		return entry.Load()
 	}
-	if _, err := os.Stat(nameOrPath); !errors.Is(err, fs.ErrNotExist) {
+	switch info, err := os.Stat(nameOrPath); {
+	case err == nil && info.IsDir():
+		return nil, fmt.Errorf("%s is a folder; name a file in it, or for `compare` all of them, as %s", nameOrPath, filepath.Join(nameOrPath, "*.yaml"))
+	case !errors.Is(err, fs.ErrNotExist):
 		return spec.Load(nameOrPath)
+	case len(Set(nameOrPath)) > 0:
+		return nil, fmt.Errorf("%s is a set of scenarios; `offsetlab compare %[1]s` runs them, and `offsetlab list` names them", nameOrPath)
 	}
 	var names []string
 	for _, entry := range catalogue() {

@@ -36,14 +36,14 @@ func Explore(ctx context.Context, s *spec.Scenario, offered []world.Consumer, op
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
-	subjects, err := prepare(s, offered, options.Options)
+	subjects, notRun, err := prepare(s, offered, options.Options)
 	if err != nil {
 		return nil, err
 	}
 	// Trials keep almost nothing alive, so the collector would run after every
 	// few. Untouched ballast spaces it out, and changes no global setting.
 	defer runtime.KeepAlive(make([]byte, 32<<20))
-	report := &explore.Report{Scenario: s.Name, About: s.About, Seed: s.Seed}
+	report := &explore.Report{Scenario: s.Name, About: s.About, Seed: s.Seed, NotRun: notRun}
 	began := time.Now()
 	for i, sub := range subjects {
 		// Each consumer gets an equal share of what is left, and keeps a

@@ -49,6 +49,8 @@ type Report struct {
 	// World tells where the runs took place, unless that was the virtual world.
 	World   string   `json:"world,omitempty"`
 	Results []Result `json:"results"`
+	// NotRun names each consumer that was left out because the settings do not suit it, and says why.
+	NotRun []string `json:"not_run,omitempty"`
 }
 
 // A Result is what one consumer did in one run.
@@ -82,11 +84,11 @@ func (r *Report) OK() bool {
 // among those on offer. An error is bad input or a failure of the harness,
 // never a judgement of a consumer.
 func Run(ctx context.Context, s *spec.Scenario, offered []world.Consumer, options Options) (*Report, error) {
-	subjects, err := prepare(s, offered, options)
+	subjects, notRun, err := prepare(s, offered, options)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Scenario: s.Name, About: s.About, Seed: s.Seed, Results: make([]Result, len(subjects))}
+	report := &Report{Scenario: s.Name, About: s.About, Seed: s.Seed, NotRun: notRun, Results: make([]Result, len(subjects))}
 	group, ctx := errgroup.WithContext(ctx)
 	if !options.AtOnce {
 		group.SetLimit(runtime.GOMAXPROCS(0))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/offsetlab/offsetlab/sim/config"
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -16,6 +17,11 @@ import (
 
 // PresetSource is the source of the settings that come with a consumer.
 const PresetSource = "preset"
+
+// A SettingsError says that a consumer cannot run with the settings it was given.
+type SettingsError struct{ error }
+
+func (e SettingsError) Unwrap() error { return e.error }
 
 // A subject is a consumer with its settings resolved, ready for any number of runs.
 type subject struct {
@@ -42,10 +48,11 @@ func Keys(consumers []world.Consumer) []config.Key {
 	return keys
 }
 
-// prepare checks the scenario and returns the consumers to run, in order.
-func prepare(s *spec.Scenario, offered []world.Consumer, options Options) ([]*subject, error) {
+// prepare checks the scenario and returns the consumers to run, in order,
+// and why any of the others cannot run.
+func prepare(s *spec.Scenario, offered []world.Consumer, options Options) (subjects []*subject, notRun []string, err error) {
 	if err := s.Validate(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	offeredNames := make([]string, len(offered))
 	var listed []string
@@ -57,13 +64,13 @@ func prepare(s *spec.Scenario, offered []world.Consumer, options Options) ([]*su
 	}
 	for i, c := range s.Consumers {
 		if base := cmp.Or(c.Like, c.Name); !slices.Contains(offeredNames, base) {
-			return nil, s.Errorf(fmt.Sprintf("consumers/%d/like", i), "unknown consumer %q; %s", base, spec.Suggest(base, offeredNames))
+			return nil, nil, s.Errorf(fmt.Sprintf("consumers/%d/like", i), "unknown consumer %q; %s", base, spec.Suggest(base, offeredNames))
 		}
 		listed = append(listed, c.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.Expect)) {
 		if !slices.Contains(listed, name) {
-			return nil, s.Errorf("expect/"+name, "%q is not one of this scenario's consumers; %s", name, spec.Suggest(name, listed))
+			return nil, nil, s.Errorf("expect/"+name, "%q is not one of this scenario's consumers; %s", name, spec.Suggest(name, listed))
 		}
 	}
 
@@ -71,7 +78,7 @@ func prepare(s *spec.Scenario, offered []world.Consumer, options Options) ([]*su
 	if len(options.Consumers) > 0 {
 		chosen = options.Consumers
 	}
-	var subjects []*subject
+	var unfit error
 	allKeys := Keys(offered)
 	for i, name := range chosen {
 		if slices.Contains(chosen[:i], name) {
@@ -83,20 +90,34 @@ func prepare(s *spec.Scenario, offered []world.Consumer, options Options) ([]*su
 		}
 		at := slices.Index(offeredNames, base)
 		if at < 0 {
-			known := slices.Compact(slices.Sorted(slices.Values(slices.Concat(listed, offeredNames))))
-			return nil, fmt.Errorf("unknown consumer %q; %s", name, spec.Suggest(name, known))
+			known := slices.Clone(listed)
+			for i := range offered {
+				if !offered[i].OnRequest && !slices.Contains(known, offered[i].Name) {
+					known = append(known, offered[i].Name)
+				}
+			}
+			return nil, nil, fmt.Errorf("unknown consumer %q; %s", name, spec.Suggest(name, known))
 		}
 		sub := &subject{name: name, consumer: &offered[at], options: options, allKeys: allKeys}
 		sub.layers = layers(s, entry, sub.consumer, options)
 		if err := sub.build(); err != nil {
-			return nil, err
+			// A setting that is meant for all may not suit one. Asking for that one is a mistake.
+			_, expected := s.Expect[name]
+			if expected || len(options.Consumers) > 0 || entry >= 0 && len(options.Set) == 0 && options.Job == nil {
+				return nil, nil, SettingsError{err}
+			}
+			unfit, notRun = cmp.Or(unfit, err), append(notRun, name+": "+strings.SplitN(err.Error(), "\n", 2)[0])
+			continue
 		}
 		if err := sub.checkStartOffsets(s); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		subjects = append(subjects, sub)
 	}
-	return subjects, nil
+	if len(subjects) == 0 && unfit != nil {
+		return nil, nil, SettingsError{unfit}
+	}
+	return subjects, notRun, nil
 }
 
 // layers lists the sources of a consumer's settings, the weakest first. entry

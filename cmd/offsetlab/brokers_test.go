@@ -101,7 +101,7 @@ func TestSecuredCluster(t *testing.T) {
 		run + brokers + " --tls-ca " + key:                             "holds no PEM certificate",
 		run + brokers + " --brokers-prefix a/b":                        "a prefix is",
 		run + " --brokers ann:" + secret + "@" + fake.ListenAddrs()[0]: "host:port",
-		run + " --brokers=":                                            "host:port",
+		run + " --brokers=":                                            "--brokers is empty",
 		"run cut-network" + brokers:                                    "the fault cut-network needs the embedded cluster",
 	} {
 		if _, err := invoke(t, args); err == nil || !strings.Contains(err.Error(), want) {

@@ -1,7 +1,11 @@
 package main
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -24,7 +28,8 @@ the core set.`,
   offsetlab compare driver-kill my-scenario.yaml --consumer receiver-wal --consumer direct-manual`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var all []*spec.Scenario
-			for _, name := range expandSets(args) {
+			names := expandSets(args)
+			for _, name := range names {
 				s, err := flags.load(cmd, name)
 				if err != nil {
 					return err
@@ -32,13 +37,24 @@ the core set.`,
 				all = append(all, s)
 			}
 			return flags.withOptions(cmd, func(options sim.Options) error {
-				reports, held := make([]*sim.Report, len(all)), true
+				var reports []*sim.Report
+				var unfit error
+				var leftOut []string
+				held := true
 				for i, s := range all {
 					r, err := sim.Run(cmd.Context(), s, scenarios.Offered(), options)
-					if err != nil {
+					if _, settings := errors.AsType[sim.SettingsError](err); settings && flags.overrides(names[i]) {
+						unfit, leftOut = cmp.Or(unfit, err), append(leftOut, s.Name)
+						continue
+					} else if err != nil {
 						return err
 					}
-					reports[i], held = r, held && r.OK()
+					reports, held = append(reports, r), held && r.OK()
+				}
+				if reports == nil {
+					return unfit
+				} else if unfit != nil {
+					fmt.Fprintf(cmd.ErrOrStderr(), "not run: %s: %v\n", strings.Join(leftOut, ", "), unfit)
 				}
 				if err := flags.write(cmd, reports, func(w io.Writer) error { return report.Compare(w, reports) }); err != nil {
 					return err

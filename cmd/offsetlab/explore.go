@@ -75,7 +75,7 @@ func (f *exploreFlags) run(cmd *cobra.Command, scenario string) error {
 		if err := f.write(cmd, r, func(w io.Writer) error { return report.Exploration(w, r) }); err != nil {
 			return err
 		}
-		held := true
+		held := promise == "" || len(r.NotRun) == 0
 		for _, result := range r.Results {
 			if promise != "" && !result.Guarantee.Keeps(promise) {
 				fmt.Fprintf(cmd.ErrOrStderr(), "%s is not shown to be %s\n", result.Consumer, promise)
@@ -98,7 +98,10 @@ func (f *exploreFlags) parse() (promise explore.Guarantee, err error) {
 	}
 	if f.out != "" { // before the work, not after it
 		if err := os.MkdirAll(f.out, 0o755); err != nil {
-			return "", err
+			return "", fmt.Errorf("--out: %w", err)
+		}
+		if err := checkWritable(f.out); err != nil {
+			return "", fmt.Errorf("--out: %w", err)
 		}
 	}
 	if f.promise == "" {

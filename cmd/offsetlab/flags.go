@@ -2,9 +2,11 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/offsetlab/offsetlab/scenarios"
 	"github.com/offsetlab/offsetlab/sim"
@@ -67,10 +69,28 @@ func (f *simFlags) load(cmd *cobra.Command, nameOrPath string) (*spec.Scenario, 
 	if cmd.Flags().Changed("seed") {
 		s.Seed = f.seed
 	}
-	if _, builtIn := scenarios.Find(nameOrPath); builtIn && (len(f.set) > 0 || f.conf != "") {
+	if f.overrides(nameOrPath) {
 		s.Expect = nil
 	}
 	return s, nil
+}
+
+// overrides reports whether the flags change the settings of a built-in scenario.
+func (f *simFlags) overrides(nameOrPath string) bool {
+	_, builtIn := scenarios.Find(nameOrPath)
+	return builtIn && (len(f.set) > 0 || f.conf != "")
+}
+
+// refuseEmptyFlags keeps an unset shell variable, as in --conf "$FILE", from
+// giving an answer to another question.
+func refuseEmptyFlags(cmd *cobra.Command, _ []string) (err error) {
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		kind, text := flag.Value.Type(), flag.Value.String()
+		if kind == "string" && text == "" || kind == "stringSlice" && text == "[]" {
+			err = fmt.Errorf("--%s is empty; give it a value, or leave it out", flag.Name)
+		}
+	})
+	return err
 }
 
 // withOptions calls use with what the flags ask for, and then closes any store.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -34,6 +35,10 @@ func execute() int {
 		return exitOK
 	case errors.Is(err, errNotHeld):
 		return exitNotHeld
+	case ctx.Err() != nil && (errors.Is(err, context.Canceled) || errors.Is(err, context.Cause(ctx))) && !strings.Contains(err.Error(), "\n"):
+		// Which run was under way is of no interest. A second line would tell of a failed clean-up.
+		fmt.Fprintln(os.Stderr, "offsetlab: interrupted")
+		return exitBadInput
 	default:
 		fmt.Fprintln(os.Stderr, "offsetlab:", err)
 		return exitBadInput
@@ -49,9 +54,10 @@ records they lose or repeat, whether their stored offsets agree, and why.
 
 Exit status: 0 when every expectation or promise held; 1 when one did not, or a
 run was inconclusive; 2 for bad input or a failed set-up.`,
-		Version:       version(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
+		Version:           version(),
+		PersistentPreRunE: refuseEmptyFlags,
+		SilenceUsage:      true,
+		SilenceErrors:     true,
 	}
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())

@@ -55,8 +55,22 @@ func checkTarget(path string, extensions ...string) error {
 		return errors.New("want the name of a file, such as report" + extensions[0])
 	case err == nil && existing.Size() > 0 && !slices.Contains(extensions, extension):
 		return errors.New("that would overwrite a file whose name does not end in " + extensions[0])
+	case err == nil:
+		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		return file.Close()
 	}
-	return nil
+	return checkWritable(filepath.Dir(path))
+}
+
+func checkWritable(dir string) error {
+	file, err := os.CreateTemp(dir, ".offsetlab")
+	if err != nil {
+		return fmt.Errorf("cannot write in the folder %s: %w", dir, errors.Unwrap(err))
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
 
 func (f *pageFile) save(result any) error {

@@ -20,6 +20,8 @@ type Report struct {
 	About    string   `json:"about,omitempty"`
 	Seed     int64    `json:"seed"`
 	Results  []Result `json:"results"`
+	// NotRun names each consumer that was left out because the settings do not suit it, and says why.
+	NotRun []string `json:"not_run,omitempty"`
 }
 
 // A Result sums up one consumer's trials.

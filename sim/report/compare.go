@@ -34,10 +34,12 @@ func Compare(w io.Writer, reports []*sim.Report) error {
 	columns := commonConsumers(reports)
 	var p, rest page
 	var rows [][]string
+	var notRun []string
 	marked := map[check.FindingKind]bool{}
 	for _, r := range reports {
 		row, filled := append([]string{plain(r.Scenario)}, make([]string, len(columns))...), false
 		var others []string
+		notRun = append(notRun, r.NotRun...)
 		for i := range r.Results {
 			result := &r.Results[i]
 			if column := slices.Index(columns, result.Consumer); column >= 0 {
@@ -61,6 +63,7 @@ func Compare(w io.Writer, reports []*sim.Report) error {
 		p.bands(headers, rows, terminalWidth(w))
 	}
 	p.WriteString(rest.String())
+	p.notRun(slices.Compact(slices.Sorted(slices.Values(notRun))))
 	p.legend(marked)
 	p.failures(reports)
 	return p.flush(w)

@@ -18,6 +18,7 @@ const windowsShown = 12
 func Exploration(w io.Writer, r *explore.Report) error {
 	var p page
 	p.heading(r.Scenario, r.About)
+	p.notRun(r.NotRun)
 	for i := range r.Results {
 		p.exploration(&r.Results[i])
 	}

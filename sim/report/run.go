@@ -22,6 +22,7 @@ func Run(w io.Writer, r *sim.Report, allSettings bool) error {
 	p.scenario(r)
 	p.line("")
 	p.counts(r)
+	p.notRun(r.NotRun)
 	for i := range r.Results {
 		p.explain(&r.Results[i])
 	}
@@ -40,6 +41,12 @@ func (p *page) scenario(r *sim.Report) {
 		for _, f := range r.Results[0].Faults {
 			p.line("Fault: %s.", plain(f.Fault))
 		}
+	}
+}
+
+func (p *page) notRun(reasons []string) {
+	for _, why := range reasons {
+		p.line("%s %s", wary.Render("not run:"), plain(why))
 	}
 }
 
