@@ -76,13 +76,12 @@ func (e *expander) expand(text string) string {
 		}
 		name := strings.Trim(found, "{}")
 		if e.values[name] == "" && strings.HasPrefix(name, "port:") {
-			l, err := loopback.Listen()
+			port, err := loopback.Spare()
 			if err != nil {
 				e.err = err
 				return ""
 			}
-			e.values[name] = strconv.Itoa(l.Addr().(*net.TCPAddr).Port)
-			l.Close()
+			e.values[name] = strconv.Itoa(port)
 		}
 		if e.values[name] == "" {
 			e.err = fmt.Errorf("%s stands for nothing: no such sink proxy or configuration file is given", found)

@@ -208,6 +208,9 @@ func (m *member) hold(ctx context.Context, part spec.Part) error {
 	if f == nil {
 		return nil
 	}
+	if part == spec.OnSink && m.sink.baited() {
+		return m.holdUntilStill(ctx, f)
+	}
 	until := f.until
 	if f.By > 0 || f.For == 0 {
 		delay := cmp.Or(f.By, spec.DefaultDelay)
@@ -215,6 +218,27 @@ func (m *member) hold(ctx context.Context, part spec.Part) error {
 		m.faults.healAfter(f, delay, func() {})
 	}
 	return m.await(ctx, func() bool { return m.clock.now[fair] >= until })
+}
+
+// holdUntilStill holds one write until the consumer has been still for the
+// fault's length. On a busy machine, the writes that overtake it and their commit
+// take longer than in the control. They may also be waiting for it, hence the limit.
+func (m *member) holdUntilStill(ctx context.Context, f *fault) error {
+	c, delay := &m.clock, cmp.Or(f.By, spec.DefaultDelay)
+	limit, released := c.now[fair]+delay+m.drain, false
+	var review func()
+	review = func() {
+		if m.sink.unanswered+m.sink.commitsWaiting > 0 {
+			m.sink.busyAt = c.now[fair]
+		}
+		if wait := min(max(c.worked, m.sink.busyAt)+delay, limit) - c.now[fair]; wait > 0 && m.state < dying {
+			c.after(fair, min(wait, slowTick), review)
+		} else {
+			m.faults.healAfter(f, 0, func() { released = true })
+		}
+	}
+	review()
+	return m.await(ctx, func() bool { return released })
 }
 
 // try runs an operation unless it is to fail, and may lose its answer.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
@@ -31,6 +32,10 @@ type sink struct {
 	idsOnWire bool
 	// sent counts the writes that proxies passed on, and unanswered the connections that wait.
 	sent, unanswered int
+	// commitsWaiting counts those that wait for a listing. busyAt is the fair time
+	// at which one of them, or a connection, was last known to wait.
+	commitsWaiting int
+	busyAt         time.Duration
 
 	flushMu sync.Mutex
 	flushes []func() // each reads what one stream has pending; they take the lock
@@ -111,9 +116,13 @@ func (m *member) write(ctx context.Context, n int, ids []history.ID, divisible b
 // spares reports whether a hold that is meant to draw an early commit should
 // wait for another write: no commit can pass a partition's last record.
 func (s *sink) spares(ids []history.ID) bool {
+	return s.baited() && !slices.ContainsFunc(ids, func(id history.ID) bool { return id+1 < s.brokers.nextIDs[id.Stream()] })
+}
+
+// baited reports whether the trial holds one write to draw an early commit.
+func (s *sink) baited() bool {
 	return slices.Contains(s.scenario.Faults, killIfEarly) &&
-		slices.ContainsFunc(s.scenario.Faults, func(f spec.Fault) bool { return f.Do == spec.Slow && f.For == 0 }) &&
-		!slices.ContainsFunc(ids, func(id history.ID) bool { return id+1 < s.brokers.nextIDs[id.Stream()] })
+		slices.ContainsFunc(s.scenario.Faults, func(f spec.Fault) bool { return f.Do == spec.Slow && f.For == 0 })
 }
 
 // observe records output that has happened. It is a step unless a gate counts those.

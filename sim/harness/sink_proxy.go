@@ -91,7 +91,7 @@ func (p *proxied) setWaiting(waiting bool) {
 	case p.waiting && !waiting:
 		p.sink.unanswered--
 	}
-	p.waiting = waiting
+	p.waiting, p.sink.busyAt = waiting, p.clock.now[fair]
 }
 
 func (p *proxied) answers() {

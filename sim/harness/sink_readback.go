@@ -108,6 +108,7 @@ func (m *member) lookBeforeCommit() (release func()) {
 		})
 		if still {
 			m.process.freeze(true)
+			s.commitsWaiting++
 		}
 	})
 	if !still {
@@ -121,7 +122,12 @@ func (m *member) lookBeforeCommit() (release func()) {
 		s.look()
 		m.locked(func() { calm = calm && s.sent == sent })
 	}
-	return func() { m.locked(func() { m.process.freeze(m.state == paused) }) }
+	return func() {
+		m.locked(func() {
+			s.commitsWaiting--
+			m.process.freeze(m.state == paused)
+		})
+	}
 }
 
 // settle records what the sink holds in the end.

@@ -44,9 +44,11 @@ func newBrokerView(t *trial) brokerView {
 // A memberView is what one process has asked and been told.
 type memberView struct {
 	reads map[history.Partition]*reading
-	// stored and latest are the answers about where to start, by partition.
-	stored, latest map[history.Partition]int64
-	ids            []groupMember
+	// stored and latest are the answers about where to start, by partition. A
+	// client may ask for the end again before it fetches from the first answer.
+	stored map[history.Partition]int64
+	latest map[history.Partition][]int64
+	ids    []groupMember
 	// told is set from when it hears of a rebalance until it has its share.
 	told    bool
 	joining int // requests that wait in the coordinator
@@ -57,7 +59,7 @@ type memberView struct {
 }
 
 func newMemberView() memberView {
-	return memberView{reads: map[history.Partition]*reading{}, stored: map[history.Partition]int64{}, latest: map[history.Partition]int64{}}
+	return memberView{reads: map[history.Partition]*reading{}, stored: map[history.Partition]int64{}, latest: map[history.Partition][]int64{}}
 }
 
 // follow keeps up with an event of the cluster.

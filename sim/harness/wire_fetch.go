@@ -25,7 +25,8 @@ type reading struct {
 	asked, next int64
 	// lowest and highest bound all that it was ever given.
 	lowest, highest int64
-	// kept is set from a rebalance that left the partition with it until its next fetch.
+	// kept is set from a rebalance that left the partition with it until it
+	// fetches again, having asked where the log ends.
 	kept bool
 }
 
@@ -171,7 +172,7 @@ func (m *member) noteOffsets(req *kmsg.FetchRequest) {
 				source := m.source(history.Position{Partition: p, Offset: offset})
 				bySource[source] = append(bySource[source], history.Position{Partition: p, Offset: offset})
 			}
-			at.asked, at.next, at.kept = offset, offset, false
+			at.asked, at.next, at.kept = offset, offset, at.kept && m.wire.latest[p] == nil
 		}
 	}
 	for _, source := range []string{history.Kafka, history.FromEarliest, history.FromLatest, ""} {
@@ -185,7 +186,7 @@ func (m *member) noteOffsets(req *kmsg.FetchRequest) {
 // exempt excuses the records from before the first start of a consumer that starts at the end.
 func (m *member) exempt(at history.Position) {
 	unread := !m.brokers.read[at.Partition] && m.brokers.committed[at.Partition] == 0
-	if unread && at.Offset > 0 && at.Offset == m.wire.latest[at.Partition] && (!m.clock.started || !m.seen.fault) {
+	if unread && at.Offset > 0 && slices.Contains(m.wire.latest[at.Partition], at.Offset) && (!m.clock.started || !m.seen.fault) {
 		m.record(history.Event{Kind: history.Exempt, Positions: []history.Position{at}})
 	}
 }
@@ -193,8 +194,7 @@ func (m *member) exempt(at history.Position) {
 // wasReset reports whether the process found no stored offset and was told that
 // the log ends at this one. If it had fetched that far, it only seems to read on.
 func (v *memberView) wasReset(p history.Partition, offset int64) bool {
-	latest, asked := v.latest[p]
-	return v.stored[p] < 0 && asked && latest == offset
+	return v.stored[p] < 0 && slices.Contains(v.latest[p], offset)
 }
 
 // source says where a position came from, or "" for the consumer's own choice.
@@ -203,7 +203,6 @@ func (m *member) source(at history.Position) string {
 	first := !m.brokers.read[at.Partition]
 	m.brokers.read[at.Partition] = true
 	stored, isStored := m.wire.stored[at.Partition]
-	latest, askedLatest := m.wire.latest[at.Partition]
 	info := m.cluster.Fake().PartitionInfo(at.Topic, at.Index)
 	switch {
 	case isStored && at.Offset == stored:
@@ -211,7 +210,7 @@ func (m *member) source(at history.Position) string {
 	case info == nil:
 	case at.Offset == info.LogStartOffset:
 		return history.FromEarliest
-	case askedLatest && at.Offset == latest:
+	case slices.Contains(m.wire.latest[at.Partition], at.Offset):
 		return history.FromLatest
 	case first && !m.seen.records && at.Offset > info.HighWatermark:
 		m.fail(&SetupError{Problem: fmt.Sprintf("the consumer began %v at offset %d on a new cluster, so it kept a position from an "+
@@ -254,7 +253,7 @@ func (m *member) heardLatest(req *kmsg.ListOffsetsRequest, resp *kmsg.ListOffset
 	for _, t := range resp.Topics {
 		for _, answer := range t.Partitions {
 			if p := (history.Partition{Topic: t.Topic, Index: answer.Partition}); !atStart[p] {
-				m.wire.latest[p] = append(answer.OldStyleOffsets, answer.Offset)[0]
+				m.wire.latest[p] = slices.Compact(append(m.wire.latest[p], append(answer.OldStyleOffsets, answer.Offset)[0]))
 			}
 		}
 	}

@@ -113,6 +113,29 @@ func TestWatchdogNamesTheBuildTag(t *testing.T) {
 	matches(t, fmt.Sprint(err), `frozen.*-tags synctests`)
 }
 
+// A busy machine makes the trials slower than the control that sets their waits.
+func TestAHeldWriteWaitsForASlowConsumerToPassIt(t *testing.T) {
+	t.Parallel()
+	r, err := simtest.Run(t, simtest.AtLeastOnce, func(ctx context.Context, env *simtest.Env) error {
+		return poll(ctx, env, func(ctx context.Context, client *kgo.Client, records []*kgo.Record) error {
+			go func() { _ = retry(ctx, env, records[0]) }()
+			for _, r := range records[1:] {
+				if env.Trial > 1 {
+					time.Sleep(500 * time.Millisecond)
+				}
+				if err := retry(ctx, env, r); err != nil {
+					return err
+				}
+			}
+			return client.CommitRecords(ctx, records...)
+		}, manual)
+	}, simtest.Only("hold-first-write"), simtest.Partitions(1))
+	if err != nil {
+		t.Fatal(err)
+	}
+	matches(t, r.Report(nil), check.CommitBeforeOutput)
+}
+
 func TestAKillLetsNothingOut(t *testing.T) {
 	t.Parallel()
 	var mu sync.Mutex

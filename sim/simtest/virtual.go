@@ -3,6 +3,7 @@ package simtest
 import (
 	"errors"
 	"fmt"
+	"runtime/metrics"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -10,11 +11,27 @@ import (
 	"time"
 )
 
-// A virtual clock is frozen if it stands still for so many looks, in real time.
+// A virtual clock is frozen if it stands still for so long, in real time.
 const (
 	watchdogInterval = 100 * time.Millisecond
-	watchdogLooks    = 40
+	watchdogLimit    = 4 * time.Second
 )
+
+// sinceLastLook returns a function that says how much of a watchdogInterval
+// counts. While goroutines are waiting for a processor on a busy machine, only
+// the processor time that this process was given does.
+func sinceLastLook() func() time.Duration {
+	busy := []metrics.Sample{{Name: "/sched/goroutines/running:goroutines"}, {Name: "/sched/goroutines/runnable:goroutines"}}
+	used := processorTime()
+	return func() time.Duration {
+		before := used
+		used = processorTime()
+		if metrics.Read(busy); busy[0].Value.Uint64()+busy[1].Value.Uint64() > 1 { // this one is running
+			return min(used-before, watchdogInterval)
+		}
+		return watchdogInterval
+	}
+}
 
 var errFrozen = errors.New("the virtual clock is frozen: a goroutine is spinning, or waits for a mutex or for real I/O while " +
 	"another waits for time to pass. With franz-go, run go test -tags synctests. If your own code holds a sync.Mutex " +
@@ -40,7 +57,8 @@ func bubbles(t *testing.T) func(trial func(alive func())) error {
 				finished.Store(true)
 			})
 		}()
-		for seen, still := int64(-1), 0; still < watchdogLooks; still++ {
+		passed := sinceLastLook()
+		for seen, still := int64(-1), time.Duration(0); still < watchdogLimit; still += passed() {
 			select {
 			case err := <-ended:
 				return err

@@ -4,6 +4,7 @@ package loopback
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"slices"
 	"sync"
@@ -30,6 +31,22 @@ func Listen() (net.Listener, error) {
 		}
 		defer l.Close() // until then it cannot be offered again
 	}
+}
+
+// Spare returns a free port for another process to open. It is below the
+// ephemeral ports, which the system may hand to anyone in the meantime.
+func Spare() (port int, err error) {
+	const from, count, tries = 10_000, 20_000, 100
+	for range tries {
+		if port = from + rand.IntN(count); !claim(port) {
+			continue
+		}
+		var l net.Listener
+		if l, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)); err == nil {
+			return port, l.Close()
+		}
+	}
+	return 0, fmt.Errorf("finding a free loopback port: %w", err)
 }
 
 func claim(port int) bool {
