@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim/history"
 )
 
@@ -115,9 +116,9 @@ func (l *Log) records(e *history.Event) string {
 	ranges = slices.DeleteFunc(slices.Clone(ranges), func(r history.Range) bool { return r.Len() <= 0 })
 	switch {
 	case unknown > 0 && len(ranges) > 0:
-		return rangesText(ranges) + " and " + plural(unknown, "unknown record")
+		return rangesText(ranges) + " and " + words.Count(unknown, "unknown record")
 	case unknown > 0:
-		return plural(unknown, "unknown record")
+		return words.Count(unknown, "unknown record")
 	case len(ranges) == 0:
 		return "no records"
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim/history"
 )
 
@@ -90,7 +91,7 @@ func (r *replay) remarks(f *fates) (notes []string) {
 	}
 	if r.h.ReadUncommitted && len(f.aborted) > 0 {
 		notes = append(notes, fmt.Sprintf("the sink holds %s, which read_uncommitted asks for and the verdict ignores",
-			plural(f.aborted.Len(), "aborted record")))
+			words.Count(f.aborted.Len(), "aborted record")))
 	}
 	if r.untimed {
 		notes = append(notes, "the sink was only read at the end, so order is not checked, "+

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim/history"
 )
 
@@ -35,7 +36,7 @@ func (q *inquiry) stalled() story {
 			if failure == none {
 				return "the consumer kept failing; " + position()
 			}
-			return q.actor(failure) + " failed " + plural(int64(len(q.failures)), "time") + ", last at " + q.at(failure) +
+			return q.actor(failure) + " failed " + words.Count(len(q.failures), "time") + ", last at " + q.at(failure) +
 				aside(q.event(failure).Detail) + "; " + position()
 		}}
 	case history.Stuck:
@@ -111,7 +112,7 @@ func (q *inquiry) abortedOutput() story {
 // partition and no offsets.
 func (q *inquiry) neverProduced() Cause {
 	c := Cause{Harm: string(FatePhantom), Mechanism: NeverProduced, Records: q.harmed.Len(), IDs: slices.Clone(q.harmed)}
-	c.Text = plural(c.Records, "phantom record") + ": the sink took ids that were never produced"
+	c.Text = words.Count(c.Records, "phantom record") + ": the sink took ids that were never produced"
 	if _, unreadable := runOf(q.harmed, history.Unreadable); unreadable && c.Records == 1 {
 		c.Text = "1 phantom record: the sink took output in which no id could be read"
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
@@ -13,13 +14,6 @@ import (
 const maxNamed = 4
 
 func number(n int64) string { return strconv.FormatInt(n, 10) }
-
-func plural(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
 
 // clock writes a time in seconds, to the millisecond.
 func clock(at time.Duration) string {
@@ -60,7 +54,7 @@ func list(n int, noun string, name func(i int) string) string {
 		text.WriteString(name(i))
 	}
 	if n > maxNamed {
-		text.WriteString(" and " + plural(int64(n-maxNamed), "more "+noun))
+		text.WriteString(" and " + words.Count(n-maxNamed, "more "+noun))
 	}
 	return text.String()
 }

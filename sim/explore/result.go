@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/history"
 )
@@ -50,10 +51,7 @@ type Result struct {
 
 // Evidence says what the trials showed, such as "no loss in 412 trials, duplicates in 96".
 func (r *Result) Evidence() string {
-	trials := fmt.Sprintf("%d trials", r.Trials)
-	if r.Trials == 1 {
-		trials = "1 trial"
-	}
+	trials := words.Count(r.Trials, "trial")
 	parts := []string{"no loss in " + trials}
 	if n := r.Verdicts[check.Loses]; n > 0 {
 		parts[0] = fmt.Sprintf("loses in %d of %s", n, trials)

@@ -7,6 +7,7 @@ import (
 
 	"charm.land/lipgloss/v2"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/explore"
 )
@@ -53,7 +54,7 @@ func (p *page) exploration(r *explore.Result) {
 	p.line("\n%s: %s; %s%s", bold.Render(plain(r.Consumer)), guaranteeStyle(r.Guarantee).Render(string(r.Guarantee)), r.Evidence(), unless)
 	p.windows(r.Windows)
 	for _, c := range r.Counterexamples {
-		p.line("  cause %s, in %s: %s%s", bold.Render(c.Mechanism), plural(c.Seen, "trial"), plain(c.Cause), savedAs(c))
+		p.line("  cause %s, in %s: %s%s", bold.Render(c.Mechanism), words.Count(c.Seen, "trial"), plain(c.Cause), savedAs(c))
 	}
 	for _, c := range r.Conditions {
 		p.line("  %s %s (guarantee then: %s): %s%s", wary.Render("if"), c.When, c.Guarantee, plain(c.Counterexample.Cause), savedAs(c.Counterexample))
@@ -114,6 +115,6 @@ func (p *page) windows(windows []explore.Window) {
 			faint.Render("("+plain(strings.Join(d.faults, ", "))+")"))
 	}
 	if more := len(dangers) - windowsShown; more > 0 {
-		p.line("  ... and %s; --json lists them all", plural(more, "more window"))
+		p.line("  ... and %s; --json lists them all", words.Count(more, "more window"))
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim"
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/config"
@@ -107,17 +108,10 @@ func (p *page) findings(findings []check.Finding) {
 		}
 		others := ""
 		if n := len(findings) - len(slices.DeleteFunc(slices.Clone(findings), alike)) - 1; n > 0 {
-			others = fmt.Sprintf(" (likewise %s)", plural(n, "more partition"))
+			others = fmt.Sprintf(" (likewise %s)", words.Count(n, "more partition"))
 		}
 		p.line("  %s %s%s", wary.Render(string(f.Kind)+":"), plain(f.Detail), others)
 	}
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 func (p *page) unmet(r *sim.Result) {

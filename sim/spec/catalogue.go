@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/offsetlab/offsetlab/internal/words"
 )
 
 // A kind describes one action. Reading, checking, wording and the JSON Schema
@@ -100,7 +102,7 @@ func (f Fault) String() string {
 	}
 	text += " " + f.triggerWords()
 	if f.Times > 0 {
-		text += ", " + plural(f.Times, "time")
+		text += ", " + words.Count(f.Times, "time")
 	}
 	if f.For > 0 {
 		text += ", for " + FormatDuration(f.For)
@@ -141,7 +143,7 @@ func (f Fault) triggerWords() string {
 	case f.After != "":
 		return fmt.Sprintf("after %s %d", f.After, nth)
 	case f.During != "":
-		return fmt.Sprintf("after %s of %s %d", plural(f.Records, "record"), f.During, nth)
+		return fmt.Sprintf("after %s of %s %d", words.Count(f.Records, "record"), f.During, nth)
 	}
 	return "from the start"
 }

@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/offsetlab/offsetlab/internal/words"
 )
 
 func (v *validator) faults() {
@@ -147,7 +149,7 @@ func (v *validator) faultTopic(f *Fault) {
 	v.partition(topic, f.Partition, earlier)
 	if f.Do == AddPartitions {
 		if n := v.partitions(topic, earlier); f.To <= n {
-			v.failf("to", "%s already has %s, and a topic can only grow; write the new total, at least %d", topic, plural(n, "partition"), n+1)
+			v.failf("to", "%s already has %s, and a topic can only grow; write the new total, at least %d", topic, words.Count(n, "partition"), n+1)
 		}
 		v.number("to", f.To, 1, MaxPartitions)
 	}
