@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -126,6 +125,6 @@ func parseOffsets(text string) ([]world.Position, error) {
 			positions = append(positions, world.Position{Partition: world.Partition{Topic: topic, Index: int32(index)}, Offset: offset})
 		}
 	}
-	slices.SortFunc(positions, func(a, b world.Position) int { return a.Compare(b.Partition) })
+	history.SortPositions(positions)
 	return positions, nil
 }

@@ -1,10 +1,8 @@
 package history
 
 import (
-	"cmp"
 	"encoding/binary"
 	"encoding/hex"
-	"strconv"
 )
 
 // An ID names one record for the whole run. It is carried in the record's
@@ -73,51 +71,3 @@ func parseDigits(text uint64) (n uint64, ok bool) {
 // Unreadable stands for output in which no id could be read. It is never
 // produced, so it counts as a phantom.
 const Unreadable ID = 1<<53 - 2
-
-// A Span is the ids in [From, Until).
-type Span struct {
-	From  ID `json:"from"`
-	Until ID `json:"until"`
-}
-
-// Len is the number of ids in the span.
-func (s Span) Len() int64 { return int64(s.Until - s.From) }
-
-// AppendID adds id to a list of spans, growing the last span where it can.
-// Order and repeats are kept.
-func AppendID(spans []Span, id ID) []Span {
-	if n := len(spans); n > 0 && spans[n-1].Until == id {
-		spans[n-1].Until++
-		return spans
-	}
-	return append(spans, Span{id, id + 1})
-}
-
-// A Partition is one partition of one topic.
-type Partition struct {
-	Topic string `json:"topic"`
-	Index int32  `json:"partition"`
-}
-
-func (p Partition) String() string { return p.Topic + "/" + strconv.Itoa(int(p.Index)) }
-
-// Compare orders partitions by topic, then index.
-func (p Partition) Compare(q Partition) int {
-	return cmp.Or(cmp.Compare(p.Topic, q.Topic), cmp.Compare(p.Index, q.Index))
-}
-
-// A Position is the offset of the next record to read from a partition.
-type Position struct {
-	Partition
-	Offset int64 `json:"offset"`
-}
-
-// A Range is the offsets [From, Until) of a partition.
-type Range struct {
-	Partition
-	From  int64 `json:"from"`
-	Until int64 `json:"until"`
-}
-
-// Len is the number of offsets in the range.
-func (r Range) Len() int64 { return r.Until - r.From }

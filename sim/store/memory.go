@@ -20,9 +20,9 @@ const memoryGroup = "offsetlab"
 
 // Load implements Store.
 func (m *Memory) Load(context.Context) ([]history.Position, error) {
-	return slices.SortedFunc(maps.Values(m.nodes), func(a, b history.Position) int {
-		return a.Compare(b.Partition)
-	}), nil
+	positions := slices.Collect(maps.Values(m.nodes))
+	history.SortPositions(positions)
+	return positions, nil
 }
 
 // Save implements Store.

@@ -27,7 +27,7 @@ func (r *run) observe() error {
 		return err
 	}
 	if len(rows) > r.rows {
-		r.record(history.Event{Kind: history.Output, Actor: history.Driver, Since: r.now, IDs: spans(rows[r.rows:])})
+		r.record(history.Event{Kind: history.Output, Actor: history.Driver, Since: r.now, IDs: history.SpansOf(rows[r.rows:])})
 		r.rows = len(rows)
 	}
 	for _, place := range r.program.Places {
@@ -53,7 +53,7 @@ func (r *run) readBack(ending string) error {
 		return err
 	}
 	rows, _, err := readTable(filepath.Join(r.dir, sinkTable))
-	r.record(history.Event{Kind: history.Readback, IDs: spans(rows)})
+	r.record(history.Event{Kind: history.Readback, IDs: history.SpansOf(rows)})
 	return err
 }
 
@@ -71,13 +71,6 @@ func (r *run) held(place string) (positions []history.Position, err error) {
 		_, positions, err = readTable(filepath.Join(r.dir, place))
 	}
 	return r.topics.fromCluster(positions), err
-}
-
-func spans(ids []history.ID) (spans []history.Span) {
-	for _, id := range ids {
-		spans = history.AppendID(spans, id)
-	}
-	return spans
 }
 
 // readTable returns a table's rows, and its latest position for each partition.

@@ -96,6 +96,6 @@ func (t *topics) fromCluster(positions []history.Position) []history.Position {
 	for i := range positions {
 		positions[i].Topic = strings.TrimPrefix(positions[i].Topic, t.prefix)
 	}
-	slices.SortFunc(positions, func(a, b history.Position) int { return a.Compare(b.Partition) })
+	history.SortPositions(positions)
 	return positions
 }

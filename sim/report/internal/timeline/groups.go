@@ -134,7 +134,7 @@ func (s *sum) add(e *history.Event, records []history.Span) {
 				s.Positions = append(s.Positions, p)
 			}
 		}
-		slices.SortFunc(s.Positions, func(p, q history.Position) int { return p.Compare(q.Partition) })
+		history.SortPositions(s.Positions)
 	}
 }
 

@@ -3,7 +3,6 @@ package remote
 import (
 	"context"
 	"errors"
-	"slices"
 	"sync"
 
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -37,7 +36,7 @@ func (g *guardedStore) Load(ctx context.Context) (positions []history.Position, 
 		positions, err = g.inner.Load(ctx)
 		return err
 	})
-	slices.SortFunc(positions, func(a, b history.Position) int { return a.Compare(b.Partition) })
+	history.SortPositions(positions)
 	return positions, err
 }
 
