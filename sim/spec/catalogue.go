@@ -134,7 +134,7 @@ func (f Fault) topicWords() string {
 }
 
 func (f Fault) triggerWords() string {
-	nth := max(f.Nth, 1)
+	nth := f.Occurrence()
 	switch {
 	case f.At != nil:
 		return "at " + FormatDuration(*f.At)

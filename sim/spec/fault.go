@@ -1,6 +1,9 @@
 package spec
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // A Fault is something that goes wrong, and when.
 //
@@ -111,6 +114,12 @@ const (
 	OnCommit     Part = "commit"
 	OnFetch      Part = "fetch"
 )
+
+// Step is the step that triggers the fault, or empty if none does.
+func (f Fault) Step() Step { return cmp.Or(f.Before, f.After, f.During) }
+
+// Occurrence is Nth or its default.
+func (f Fault) Occurrence() int { return max(f.Nth, 1) }
 
 // Downtime is Down or its default.
 func (f Fault) Downtime() time.Duration {

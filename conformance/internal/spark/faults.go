@@ -28,7 +28,7 @@ func newFaults(plan []spec.Fault) *faults {
 		if f.At == nil && f.Before+f.During+f.After == "" {
 			f.At = new(time.Duration)
 		}
-		f.Nth = max(f.Nth, 1)
+		f.Nth = f.Occurrence()
 		fs.list = append(fs.list, &fault{Fault: f})
 	}
 	return fs

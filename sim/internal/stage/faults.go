@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"time"
@@ -27,10 +26,6 @@ type fault struct {
 	left  int
 }
 
-func (f *fault) nth() int { return max(f.Nth, 1) }
-
-func (f *fault) trigger() spec.Step { return cmp.Or(f.Before, f.After, f.During) }
-
 func (fs *faults) arm() {
 	r := fs.run
 	fs.all = make([]fault, len(r.scenario.Faults))
@@ -42,7 +37,7 @@ func (fs *faults) arm() {
 		switch why := NotApplicable(planned, r.program); {
 		case why != "":
 			f.status.State, f.status.Why = history.NotApplicable, why
-		case f.trigger() != "":
+		case f.Step() != "":
 			r.steps.waiting = append(r.steps.waiting, f)
 		default:
 			fs.schedule(f)
@@ -67,7 +62,7 @@ func (fs *faults) schedule(f *fault) {
 
 // NotApplicable says why a fault cannot be aimed at a program, or returns "".
 func NotApplicable(f spec.Fault, p *world.Program) string {
-	if step := cmp.Or(f.Before, f.After, f.During); step != "" && step != spec.AnyStep && !slices.Contains(p.Steps, step) {
+	if step := f.Step(); step != "" && step != spec.AnyStep && !slices.Contains(p.Steps, step) {
 		return fmt.Sprintf("it has no %s step", step)
 	}
 	if f.On != "" && !slices.Contains(p.Parts, f.On) {
@@ -102,12 +97,12 @@ func (fs *faults) struck(f *fault, actor string) {
 func (fs *faults) close() {
 	for i := range fs.all {
 		f := &fs.all[i]
-		switch step := f.trigger(); {
+		switch step := f.Step(); {
 		case f.triggered || f.status.Why != "":
 		case step == "":
 			f.status.Why = "the run ended first"
-		case fs.run.steps.occurred(step) >= f.nth():
-			f.status.Why = fmt.Sprintf("%s %d was cut short", step, f.nth())
+		case fs.run.steps.occurred(step) >= f.Occurrence():
+			f.status.Why = fmt.Sprintf("%s %d was cut short", step, f.Occurrence())
 		default:
 			f.status.Why = fmt.Sprintf("there were only %d of the step %q", fs.run.steps.occurred(step), step)
 		}

@@ -177,7 +177,7 @@ func (s *sink) beginBatch() { s.batchRecords = 0 }
 
 func (s *sink) endBatch() {
 	for _, f := range s.during {
-		f.status.Why = fmt.Sprintf("output %d had only %d records", f.nth(), s.batchRecords)
+		f.status.Why = fmt.Sprintf("output %d had only %d records", f.Occurrence(), s.batchRecords)
 	}
 	s.during = nil
 }

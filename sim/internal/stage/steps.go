@@ -56,7 +56,7 @@ func (s *steps) do(name spec.Step, parts []spec.Part, work func() error) error {
 		r.history.Steps = append(r.history.Steps, step)
 	}
 	matches := func(f *fault, trigger spec.Step) bool {
-		return trigger == name && f.nth() == nth || trigger == spec.AnyStep && f.nth() == number
+		return trigger == name && f.Occurrence() == nth || trigger == spec.AnyStep && f.Occurrence() == number
 	}
 
 	if name == spec.StepOutput {
