@@ -47,11 +47,8 @@ func (c *Cluster) Client(group string, readCommitted bool) *Client {
 		c.layout++
 		c.placeCoordinator(home)
 	}
-	cl := &Client{cluster: c, group: group}
-	if readCommitted {
-		cl.isolation = 1
-	}
-	cl.fetcher = fetcher{send: cl.send, replica: consumerReplica, isolation: cl.isolation}
+	cl := &Client{cluster: c, group: group, isolation: wire.Isolation(readCommitted)}
+	cl.fetcher = fetcher{send: cl.send, replica: wire.ConsumerReplica, isolation: cl.isolation}
 	return cl
 }
 

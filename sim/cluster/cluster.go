@@ -181,13 +181,7 @@ func visibleEnd(l *traffic.Log, isolation int8) int64 {
 }
 
 // Streams lists, in order, every partition that can ever exist. An id's Stream indexes it.
-func (c *Cluster) Streams() []history.Partition {
-	streams := make([]history.Partition, len(c.producer.Logs))
-	for i := range streams {
-		streams[i] = c.producer.Logs[i].Partition
-	}
-	return streams
-}
+func (c *Cluster) Streams() []history.Partition { return c.producer.Streams() }
 
 // Advance produces everything that is due by now and not yet sent, whatever
 // faults are in force. Traffic without a time is due just before 0. Traffic for

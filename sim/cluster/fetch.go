@@ -13,9 +13,6 @@ import (
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
-// partitionBytes is Kafka's max.partition.fetch.bytes. A larger record comes alone.
-const partitionBytes = 1 << 20
-
 // Fetch reads from each position what is there now: at least want records if
 // they fit in 1 MB, and perhaps a few batches more. A want below 1 means no limit.
 // It returns, in order, the partitions that advanced or are out of range.
@@ -89,12 +86,12 @@ type read struct {
 }
 
 func (f *fetcher) add(from history.Position, leader int32, want, recordSize int) {
-	if want < 1 || want > partitionBytes {
-		want = partitionBytes
+	if want < 1 || want > wire.PartitionBytes {
+		want = wire.PartitionBytes
 	}
 	f.reads = append(f.reads, read{
 		Fetched: world.Fetched{Partition: from.Partition, Next: from.Offset},
-		from:    from.Offset, leader: leader, want: want, recordSize: recordSize, room: partitionBytes,
+		from:    from.Offset, leader: leader, want: want, recordSize: recordSize, room: wire.PartitionBytes,
 	})
 }
 
@@ -185,7 +182,7 @@ func (f *fetcher) take(r *read, answer *kmsg.FetchResponseTopicPartition, first 
 	r.room -= size
 	r.done = r.Next >= end || len(r.Records) >= r.want || (full || r.room <= 0) && r.Next != r.from
 	if r.Next == r.from { // only leavings of compaction so far
-		r.room, r.recordSize = partitionBytes, partitionBytes
+		r.room, r.recordSize = wire.PartitionBytes, wire.PartitionBytes
 	}
 	return nil
 }

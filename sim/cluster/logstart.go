@@ -8,6 +8,7 @@ import (
 
 	"github.com/offsetlab/offsetlab/sim/cluster/internal/traffic"
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/wire"
 )
 
 // Kafka's compaction leaves the start of a log alone. kfake's moves it to the
@@ -78,7 +79,7 @@ func (g *gaps) listStarts(req *kmsg.ListOffsetsRequest) kmsg.Response {
 		answers := kmsg.ListOffsetsResponseTopic{Topic: t.Topic}
 		for _, p := range t.Partitions {
 			s, info := g.streams[history.Partition{Topic: t.Topic, Index: p.Partition}], g.fake.PartitionInfo(t.Topic, p.Partition)
-			if p.Timestamp != earliestTime || s == nil || info == nil || info.Leader != g.fake.CurrentNode() || s.leaderless.Load() > 0 {
+			if p.Timestamp != wire.EarliestTime || s == nil || info == nil || info.Leader != g.fake.CurrentNode() || s.leaderless.Load() > 0 {
 				return nil
 			}
 			start := s.start.Load()

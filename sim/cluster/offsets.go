@@ -7,16 +7,14 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/wire"
 )
 
 // Special values of the protocol.
 const (
-	latestTime      = -1
-	earliestTime    = -2
-	noOffset        = -1
-	noGeneration    = -1
-	consumerReplica = -1
-	debugReplica    = -2
+	noOffset     = -1
+	noGeneration = -1
+	debugReplica = -2
 )
 
 // offsetBuffers are the messages that a Client reuses on every tick.
@@ -30,13 +28,13 @@ type offsetBuffers struct {
 
 // Earliest returns the first offset of each partition, in order.
 func (cl *Client) Earliest(partitions []history.Partition) ([]history.Position, error) {
-	return cl.list(partitions, earliestTime)
+	return cl.list(partitions, wire.EarliestTime)
 }
 
 // Latest returns the end of each partition, in order: the last stable offset
 // for a client that reads committed records.
 func (cl *Client) Latest(partitions []history.Partition) ([]history.Position, error) {
-	return cl.list(partitions, latestTime)
+	return cl.list(partitions, wire.LatestTime)
 }
 
 func (cl *Client) list(partitions []history.Partition, timestamp int64) ([]history.Position, error) {
@@ -69,7 +67,7 @@ func (cl *Client) list(partitions []history.Partition, timestamp int64) ([]histo
 
 // listAt fills in the positions at indexes from one broker.
 func (cl *Client) listAt(node int32, timestamp int64, positions []history.Position, indexes []int) error {
-	if timestamp == latestTime && !cl.cluster.visited.Load() {
+	if timestamp == wire.LatestTime && !cl.cluster.visited.Load() {
 		// The broker has told the producer where each log ends.
 		for _, i := range indexes {
 			positions[i].Offset = visibleEnd(cl.cluster.producer.Topics.Log(positions[i].Partition), cl.isolation)
@@ -78,7 +76,7 @@ func (cl *Client) listAt(node int32, timestamp int64, positions []history.Positi
 		return nil
 	}
 	req, resp := &cl.offsets.list, &cl.offsets.listed
-	*req = kmsg.ListOffsetsRequest{Version: 2, ReplicaID: consumerReplica, IsolationLevel: cl.isolation, Topics: req.Topics[:0]}
+	*req = kmsg.ListOffsetsRequest{Version: 2, ReplicaID: wire.ConsumerReplica, IsolationLevel: cl.isolation, Topics: req.Topics[:0]}
 	var t *kmsg.ListOffsetsRequestTopic
 	for _, i := range indexes {
 		p := positions[i]

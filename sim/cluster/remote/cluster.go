@@ -156,13 +156,7 @@ func (c *Cluster) Consumer(readCommitted bool) link.Config {
 }
 
 // Streams lists, in order, every partition that can ever exist.
-func (c *Cluster) Streams() []history.Partition {
-	streams := make([]history.Partition, len(c.producer.Logs))
-	for i := range streams {
-		streams[i] = c.producer.Logs[i].Partition
-	}
-	return streams
-}
+func (c *Cluster) Streams() []history.Partition { return c.producer.Streams() }
 
 // Advance produces everything that is due by now and not yet sent.
 func (c *Cluster) Advance(now time.Duration) error {

@@ -16,11 +16,8 @@ import (
 	"github.com/offsetlab/offsetlab/sim/world"
 )
 
-// Kafka's max.partition.fetch.bytes and fetch.max.bytes.
-const (
-	partitionBytes = 1 << 20
-	answerBytes    = 50 << 20
-)
+// answerBytes is Kafka's fetch.max.bytes.
+const answerBytes = 50 << 20
 
 var errNothing = errors.New("a fetch returned nothing although records were produced")
 
@@ -85,14 +82,14 @@ func (l *Link) borrowFetcher() (*kgo.Client, error) {
 // fetchAt moves on the reads at indexes, which one broker leads.
 func (l *Link) fetchAt(ctx context.Context, broker *kgo.Broker, reads []world.Fetched, indexes []int) (failed error) {
 	req := kmsg.NewPtrFetchRequest()
-	req.ReplicaID, req.MaxBytes, req.IsolationLevel = -1, answerBytes, l.isolation()
+	req.ReplicaID, req.MaxBytes, req.IsolationLevel = wire.ConsumerReplica, answerBytes, l.isolation()
 	for n, i := range indexes {
 		r := &reads[i]
 		if n == 0 || reads[indexes[n-1]].Topic != r.Topic {
 			req.Topics = append(req.Topics, kmsg.FetchRequestTopic{Topic: l.Topic(r.Topic)})
 		}
 		t, p := &req.Topics[len(req.Topics)-1], kmsg.NewFetchRequestTopicPartition()
-		p.Partition, p.FetchOffset, p.PartitionMaxBytes = r.Index, r.Next, partitionBytes
+		p.Partition, p.FetchOffset, p.PartitionMaxBytes = r.Index, r.Next, wire.PartitionBytes
 		t.Partitions = append(t.Partitions, p)
 	}
 	resp, err := req.RequestWith(ctx, broker)

@@ -12,20 +12,10 @@ import (
 	"github.com/twmb/franz-go/pkg/kmsg"
 
 	"github.com/offsetlab/offsetlab/sim/history"
+	"github.com/offsetlab/offsetlab/sim/internal/wire"
 )
 
-// Special values of the protocol.
-const (
-	latestTime   = -1
-	earliestTime = -2
-)
-
-func (l *Link) isolation() int8 {
-	if l.config.ReadCommitted {
-		return 1
-	}
-	return 0
-}
+func (l *Link) isolation() int8 { return wire.Isolation(l.config.ReadCommitted) }
 
 // Partitions lists the partitions of the scenario's topics, in order.
 func (l *Link) Partitions() (partitions []history.Partition, err error) {
@@ -39,13 +29,13 @@ func (l *Link) Partitions() (partitions []history.Partition, err error) {
 
 // Earliest returns the first offset of each partition, in order.
 func (l *Link) Earliest(partitions []history.Partition) ([]history.Position, error) {
-	return l.list(partitions, earliestTime)
+	return l.list(partitions, wire.EarliestTime)
 }
 
 // Latest returns the end of each partition, in order: the last stable offset
 // for a link that reads committed records.
 func (l *Link) Latest(partitions []history.Partition) ([]history.Position, error) {
-	return l.list(partitions, latestTime)
+	return l.list(partitions, wire.LatestTime)
 }
 
 func (l *Link) list(partitions []history.Partition, timestamp int64) ([]history.Position, error) {
@@ -53,7 +43,7 @@ func (l *Link) list(partitions []history.Partition, timestamp int64) ([]history.
 	err := l.Try(func(ctx context.Context) error {
 		return l.AtLeaders(ctx, len(partitions), func(i int) history.Partition { return partitions[i] }, func(node int32, indexes []int) error {
 			req, asked := kmsg.NewPtrListOffsetsRequest(), map[history.Partition]int{}
-			req.ReplicaID, req.IsolationLevel = -1, l.isolation()
+			req.ReplicaID, req.IsolationLevel = wire.ConsumerReplica, l.isolation()
 			for n, i := range indexes {
 				p := partitions[i]
 				if n == 0 || partitions[indexes[n-1]].Topic != p.Topic {

@@ -209,3 +209,12 @@ func (p *Producer) NextArrival(partitions []history.Partition) (next time.Durati
 
 // LastArrival is when the scenario's last record is due, and at least 0.
 func (p *Producer) LastArrival() time.Duration { return p.last }
+
+// Streams lists the partitions of Logs.
+func (p *Producer) Streams() []history.Partition {
+	streams := make([]history.Partition, len(p.Logs))
+	for i := range streams {
+		streams[i] = p.Logs[i].Partition
+	}
+	return streams
+}
