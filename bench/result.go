@@ -2,7 +2,9 @@ package bench
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"time"
 
@@ -88,16 +90,14 @@ func (r *Result) Find(c Case) *Row {
 	return nil
 }
 
-const maxResultSize = 256 << 20
+const maxResultMiB = 256
 
 // Load reads a saved result.
 func Load(path string) (*Result, error) {
-	data, err := textfile.Read(path, maxResultSize)
-	if err != nil {
+	text, err := textfile.Load(path, maxResultMiB)
+	if _, named := errors.AsType[*os.PathError](err); named {
 		return nil, err
-	}
-	text, err := textfile.Decode(data)
-	if err != nil {
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	// A later version may have changed any other field's type.

@@ -15,15 +15,14 @@ import (
 	"github.com/twmb/franz-go/pkg/sasl/scram"
 
 	"github.com/offsetlab/offsetlab/internal/textfile"
-	"github.com/offsetlab/offsetlab/scenarios"
-	"github.com/offsetlab/offsetlab/sim"
 	"github.com/offsetlab/offsetlab/sim/cluster/remote"
-	"github.com/offsetlab/offsetlab/sim/spec"
-	"github.com/offsetlab/offsetlab/sim/world/live"
 )
 
 // passwordVariable holds the SASL password. No flag does, since others can see a command line.
 const passwordVariable = "OFFSETLAB_SASL_PASSWORD"
+
+// maxCredentialMiB bounds a file of certificates or with a password.
+const maxCredentialMiB = 16
 
 // brokerFlags lead to a real cluster.
 type brokerFlags struct {
@@ -90,7 +89,7 @@ func (f *brokerFlags) tlsConfig() (*tls.Config, error) {
 	}
 	config := new(tls.Config)
 	if f.ca != "" {
-		pem, err := readText(f.ca)
+		pem, err := textfile.Load(f.ca, maxCredentialMiB)
 		if err != nil {
 			return nil, fmt.Errorf("--tls-ca: %w", err)
 		}
@@ -115,7 +114,7 @@ func (f *brokerFlags) login() (sasl.Mechanism, error) {
 	}
 	password := os.Getenv(passwordVariable)
 	if f.passwordFile != "" {
-		text, err := readText(f.passwordFile)
+		text, err := textfile.Load(f.passwordFile, maxCredentialMiB)
 		if failure, ok := errors.AsType[*os.PathError](err); ok {
 			err = failure.Err // without the path, which may be the password itself
 		}
@@ -136,54 +135,4 @@ func (f *brokerFlags) login() (sasl.Mechanism, error) {
 		return auth.AsSha512Mechanism(), nil
 	}
 	return nil, errors.New("--sasl takes plain, scram-sha-256 or scram-sha-512")
-}
-
-func readText(path string) (string, error) {
-	const limit = 16 << 20
-	data, err := textfile.Read(path, limit)
-	if err != nil {
-		return "", err
-	}
-	return textfile.Decode(data)
-}
-
-// liveRunFlags move `run` to a real cluster.
-type liveRunFlags struct {
-	brokerFlags
-	virtualClock bool
-}
-
-func (f *liveRunFlags) register(cmd *cobra.Command) {
-	f.brokerFlags.register(cmd)
-	f.details.BoolVar(&f.virtualClock, "virtual-clock", false, "with --brokers, skip all waiting: the run is quick and repeatable")
-	cmd.Flags().AddFlagSet(f.details)
-}
-
-// run is sim.Run in the world that the flags ask for. A report may come with an
-// error, if the cluster could not be cleaned up.
-func (f *liveRunFlags) run(cmd *cobra.Command, nameOrPath string, s *spec.Scenario, options sim.Options) (r *sim.Report, err error) {
-	if cmd.Flags().Changed("brokers") {
-		if err := remote.Check(s); err != nil {
-			return nil, err
-		}
-	}
-	err = f.withServer(cmd, func(server *remote.Server) error {
-		var where string
-		if server != nil {
-			options.World, options.AtOnce = live.World{Server: server, VirtualClock: f.virtualClock}.Run, true
-			where = "a real cluster (Kafka " + server.Version() + "), with a virtual clock"
-		}
-		if server != nil && !f.virtualClock {
-			where = "a real cluster (Kafka " + server.Version() + "), in real time"
-			fmt.Fprintln(cmd.ErrOrStderr(), "The scenario plays in real time, which may be minutes; --virtual-clock skips the waiting.")
-			if _, builtIn := scenarios.Find(nameOrPath); builtIn { // its counts hold for exact timing
-				s.Expect = nil
-			}
-		}
-		if r, err = sim.Run(cmd.Context(), s, scenarios.Offered(), options); err == nil {
-			r.World = where
-		}
-		return err
-	})
-	return r, err
 }

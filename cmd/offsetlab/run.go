@@ -2,12 +2,17 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/offsetlab/offsetlab/scenarios"
 	"github.com/offsetlab/offsetlab/sim"
+	"github.com/offsetlab/offsetlab/sim/cluster/remote"
 	"github.com/offsetlab/offsetlab/sim/report"
+	"github.com/offsetlab/offsetlab/sim/spec"
+	"github.com/offsetlab/offsetlab/sim/world/live"
 )
 
 func newRun() *cobra.Command {
@@ -58,4 +63,45 @@ func newRun() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("timeline", "events", "json")
 	cmd.MarkFlagsMutuallyExclusive("timeline", "events", "settings")
 	return cmd
+}
+
+// liveRunFlags move `run` to a real cluster.
+type liveRunFlags struct {
+	brokerFlags
+	virtualClock bool
+}
+
+func (f *liveRunFlags) register(cmd *cobra.Command) {
+	f.brokerFlags.register(cmd)
+	f.details.BoolVar(&f.virtualClock, "virtual-clock", false, "with --brokers, skip all waiting: the run is quick and repeatable")
+	cmd.Flags().AddFlagSet(f.details)
+}
+
+// run is sim.Run in the world that the flags ask for. A report may come with an
+// error, if the cluster could not be cleaned up.
+func (f *liveRunFlags) run(cmd *cobra.Command, nameOrPath string, s *spec.Scenario, options sim.Options) (r *sim.Report, err error) {
+	if cmd.Flags().Changed("brokers") {
+		if err := remote.Check(s); err != nil {
+			return nil, err
+		}
+	}
+	err = f.withServer(cmd, func(server *remote.Server) error {
+		var where string
+		if server != nil {
+			options.World, options.AtOnce = live.World{Server: server, VirtualClock: f.virtualClock}.Run, true
+			where = "a real cluster (Kafka " + server.Version() + "), with a virtual clock"
+		}
+		if server != nil && !f.virtualClock {
+			where = "a real cluster (Kafka " + server.Version() + "), in real time"
+			fmt.Fprintln(cmd.ErrOrStderr(), "The scenario plays in real time, which may be minutes; --virtual-clock skips the waiting.")
+			if _, builtIn := scenarios.Find(nameOrPath); builtIn { // its counts hold for exact timing
+				s.Expect = nil
+			}
+		}
+		if r, err = sim.Run(cmd.Context(), s, scenarios.Offered(), options); err == nil {
+			r.World = where
+		}
+		return err
+	})
+	return r, err
 }

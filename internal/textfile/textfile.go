@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -9,6 +10,18 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
+
+// Load reads and decodes a file of at most so many MiB. Only an *os.PathError names the path.
+func Load(path string, mebibytes int) (string, error) {
+	data, err := Read(path, int64(mebibytes)<<20)
+	if err != nil {
+		return "", err
+	}
+	if len(data) > mebibytes<<20 {
+		return "", fmt.Errorf("the file is over the limit of %d MiB", mebibytes)
+	}
+	return Decode(data)
+}
 
 // Read returns at most limit+1 bytes of a file, enough to tell that it is too large.
 func Read(path string, limit int64) ([]byte, error) {
