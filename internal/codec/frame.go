@@ -20,8 +20,8 @@ import (
 // HeaderSize is the bytes that a frame adds to its payload.
 const HeaderSize = 8
 
-// ErrDamaged means that bytes are cut short or do not match their checksum.
-var ErrDamaged = errors.New("torn or damaged data")
+// errDamaged means that bytes are cut short or do not match their checksum.
+var errDamaged = errors.New("torn or damaged data")
 
 var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
@@ -61,11 +61,11 @@ func (s *Sealer) CatchUp(e Encoder) {
 // ReadFrame splits the first frame's payload from what follows it.
 func ReadFrame(data []byte) (payload, rest []byte, err error) {
 	if len(data) < HeaderSize {
-		return nil, nil, ErrDamaged
+		return nil, nil, errDamaged
 	}
 	end := HeaderSize + int64(binary.BigEndian.Uint32(data))
 	if end > int64(len(data)) || binary.BigEndian.Uint32(data[4:]) != checksum(data[:end]) {
-		return nil, nil, ErrDamaged
+		return nil, nil, errDamaged
 	}
 	return data[HeaderSize:end], data[end:], nil
 }

@@ -85,10 +85,10 @@ type Decoder struct {
 // NewDecoder reads from data, which its byte strings then share.
 func NewDecoder(data []byte) *Decoder { return &Decoder{data: data} }
 
-// Err is ErrDamaged if any read went past the end.
+// Err is errDamaged if any read went past the end.
 func (d *Decoder) Err() error { return d.err }
 
-func (d *Decoder) fail() { d.data, d.err = nil, ErrDamaged }
+func (d *Decoder) fail() { d.data, d.err = nil, errDamaged }
 
 // Int reads a number.
 func (d *Decoder) Int() int64 {

@@ -31,18 +31,18 @@ func (s *Stream) checkpoint(tick time.Duration, finished bool) {
 		return
 	}
 	c := &queuedCheckpoint{Checkpoint: Checkpoint{Time: tick}, finished: finished}
-	if s.checkpoints.Len() >= checkpointBacklog {
+	if s.checkpoints.len() >= checkpointBacklog {
 		s.postponed = c
 		return
 	}
 	c.Pending, s.postponed = slices.Clone(s.pending), nil
 	c.positions = s.source.Save(&c.Checkpoint)
-	s.checkpoints.Push(c)
+	s.checkpoints.push(c)
 }
 
 func (s *Stream) writeCheckpoints(dir *checkpointDir) {
 	for {
-		c := s.checkpoints.Front()
+		c := s.checkpoints.front()
 		err := s.writeCheckpoint(dir, c)
 		for attempt := 1; err != nil && attempt < checkpointAttempts; attempt++ {
 			s.Sleep(checkpointRetry)
@@ -53,7 +53,7 @@ func (s *Stream) writeCheckpoints(dir *checkpointDir) {
 		} else if c.finished {
 			s.retire(c.Time)
 		}
-		s.checkpoints.Pop()
+		s.checkpoints.pop()
 		if s.postponed != nil {
 			s.checkpoint(s.postponed.Time, s.postponed.finished)
 		}

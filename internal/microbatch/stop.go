@@ -21,7 +21,7 @@ func (s *Stream) stopGracefully() {
 	s.close()
 
 	// Past the timeout, batches that are queued still run.
-	s.changed.Await(func() bool { return s.halted || s.batches.Len() == 0 })
+	s.changed.Await(func() bool { return s.halted || s.batches.len() == 0 })
 }
 
 // stopAtOnce is the shutdown hook after a failed job. Batches that were
@@ -29,7 +29,7 @@ func (s *Stream) stopGracefully() {
 func (s *Stream) stopAtOnce() {
 	s.source.StopInput(false, 0)
 	s.close()
-	s.changed.AwaitFor(jobStopWait, func() bool { return !s.runsJobs() || s.batches.Len() == 0 })
+	s.changed.AwaitFor(jobStopWait, func() bool { return !s.runsJobs() || s.batches.len() == 0 })
 }
 
 // runsJobs is false once local mode shuts down: its executor has an earlier hook.
@@ -37,5 +37,5 @@ func (s *Stream) runsJobs() bool { return !s.halted || !s.Config.local }
 
 func (s *Stream) close() {
 	s.source.Close()
-	s.changed.AwaitFor(checkpointStopWait, func() bool { return s.checkpoints.Len() == 0 })
+	s.changed.AwaitFor(checkpointStopWait, func() bool { return s.checkpoints.len() == 0 })
 }

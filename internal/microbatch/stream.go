@@ -49,8 +49,8 @@ type Stream struct {
 	Pool   *Pool
 
 	source      Source
-	batches     *Queue[queuedBatch]
-	checkpoints *Queue[*queuedCheckpoint]
+	batches     *queue[queuedBatch]
+	checkpoints *queue[*queuedCheckpoint]
 	postponed   *queuedCheckpoint // the latest that found the queue full
 	changed     world.Signal      // any field below
 
@@ -75,7 +75,7 @@ type queuedBatch struct {
 // otherwise the failure that ended it.
 func Run(w world.World, c StreamConfig, newSource func(*Stream) Source) error {
 	s := &Stream{World: w, Config: c, Pool: NewPool(w, c.JobConfig), changed: w.NewSignal(),
-		batches: NewQueue[queuedBatch](w), checkpoints: NewQueue[*queuedCheckpoint](w)}
+		batches: newQueue[queuedBatch](w), checkpoints: newQueue[*queuedCheckpoint](w)}
 	s.source = newSource(s)
 	w.OnStop(func() {
 		s.stopping = true
@@ -191,13 +191,13 @@ func (s *Stream) plan(tick time.Duration) {
 		done() // an idle stream has drained
 		done = func() {}
 	}
-	s.batches.Push(queuedBatch{batch, tick, s.Now(), done})
+	s.batches.push(queuedBatch{batch, tick, s.Now(), done})
 }
 
 func (s *Stream) runBatches() {
 	estimator := s.Config.estimator
 	for {
-		b := s.batches.Front()
+		b := s.batches.front()
 		if !s.runsJobs() {
 			return
 		}
@@ -217,7 +217,7 @@ func (s *Stream) runBatches() {
 			s.finish(b.tick)
 		}
 		b.done()
-		s.batches.Pop()
+		s.batches.pop()
 		s.changed.Notify()
 	}
 }

@@ -5,17 +5,17 @@ import "time"
 // Limits on a file.
 const (
 	MaxFileSize = 256 << 10
-	// MaxExpandedSize bounds the text of a file with its aliases written out.
-	MaxExpandedSize = 4 << 20
-	MaxDepth        = 16
-	// MaxTokens bounds the keys, values and punctuation marks together.
-	MaxTokens = 50_000
-	// MaxLessThans bounds the < signs, at each of which the lexer copies the rest of the file.
-	MaxLessThans = 2_000
-	// MaxKeys bounds the keys of one mapping.
-	MaxKeys = 2_000
-	// MaxKeyLength bounds the bytes of a key together with the keys that it is under.
-	MaxKeyLength = 512
+	// maxExpandedSize bounds the text of a file with its aliases written out.
+	maxExpandedSize = 4 << 20
+	maxDepth        = 16
+	// maxTokens bounds the keys, values and punctuation marks together.
+	maxTokens = 50_000
+	// maxLessThans bounds the < signs, at each of which the lexer copies the rest of the file.
+	maxLessThans = 2_000
+	// maxKeys bounds the keys of one mapping.
+	maxKeys = 2_000
+	// maxKeyLength bounds the bytes of a key together with the keys that it is under.
+	maxKeyLength = 512
 )
 
 // Limits on a scenario.

@@ -114,8 +114,8 @@ func (b *builder) part(parent *node, from ast.Node) (*node, error) {
 		return nil, err
 	}
 	parent.size += n.size + 1
-	if parent.size > MaxExpandedSize {
-		return nil, b.errorf(parent.position, "aliases expand to more than the limit of %d MiB; use fewer", MaxExpandedSize>>20)
+	if parent.size > maxExpandedSize {
+		return nil, b.errorf(parent.position, "aliases expand to more than the limit of %d MiB; use fewer", maxExpandedSize>>20)
 	}
 	return n, nil
 }

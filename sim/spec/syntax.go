@@ -21,8 +21,8 @@ func (o *Origin) parse() (*node, error) {
 		e.Excerpt = ""
 		return nil, e
 	}
-	if strings.Count(o.text, "<") > MaxLessThans {
-		return nil, o.errorf(position{}, "the file has more than the limit of %d < signs; check that it is YAML, not HTML", MaxLessThans)
+	if strings.Count(o.text, "<") > maxLessThans {
+		return nil, o.errorf(position{}, "the file has more than the limit of %d < signs; check that it is YAML, not HTML", maxLessThans)
 	}
 	text, unmask := maskBounds(o.text)
 	tokens, err := o.content(lexer.Tokenize(text))
@@ -133,14 +133,14 @@ func (o *Origin) checkNesting(tokens token.Tokens) error {
 			top().key = len(t.Value)
 		}
 		switch {
-		case len(stack)-1 > MaxDepth:
-			return o.errorf(positionOf(t), "the nesting is deeper than the limit of %d levels; look for a missing bracket", MaxDepth)
-		case i >= MaxTokens:
-			return o.errorf(positionOf(t), "the file has more than the limit of %d keys, values and punctuation marks; use fewer entries", MaxTokens)
-		case top().keys > MaxKeys:
-			return o.errorf(positionOf(t), "a mapping has more than the limit of %d keys; use fewer", MaxKeys)
-		case top().outer+top().key > MaxKeyLength:
-			return o.errorf(positionOf(t), "a key is longer than the limit of %d bytes; shorten it", MaxKeyLength)
+		case len(stack)-1 > maxDepth:
+			return o.errorf(positionOf(t), "the nesting is deeper than the limit of %d levels; look for a missing bracket", maxDepth)
+		case i >= maxTokens:
+			return o.errorf(positionOf(t), "the file has more than the limit of %d keys, values and punctuation marks; use fewer entries", maxTokens)
+		case top().keys > maxKeys:
+			return o.errorf(positionOf(t), "a mapping has more than the limit of %d keys; use fewer", maxKeys)
+		case top().outer+top().key > maxKeyLength:
+			return o.errorf(positionOf(t), "a key is longer than the limit of %d bytes; shorten it", maxKeyLength)
 		}
 	}
 	return nil

@@ -37,11 +37,6 @@ type World struct {
 // the time so far went by with nothing to do but wait for a timer.
 type Observer func(e *history.Event, idle time.Duration)
 
-// Run plays a valid scenario to a program in the zero World. It is a world.Runner.
-func Run(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions) (*history.History, error) {
-	return World{}.Run(ctx, s, p, options)
-}
-
 // Run plays a valid scenario to a program, and leaves nothing behind. It is a world.Runner.
 func (w World) Run(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions) (*history.History, error) {
 	topics, err := w.Open(ctx, s)

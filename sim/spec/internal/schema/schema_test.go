@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"github.com/offsetlab/offsetlab/sim/spec/schema"
+	"github.com/offsetlab/offsetlab/sim/spec/internal/schema"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/scenario.schema.json")
@@ -27,14 +27,14 @@ func read(t *testing.T, path string) []byte {
 }
 
 func TestPublishedSchemaIsCurrent(t *testing.T) {
-	const path = "../../../docs/scenario.schema.json"
+	const path = "../../../../docs/scenario.schema.json"
 	if *update {
 		if err := os.WriteFile(path, schema.Schema(), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
 	if diff := cmp.Diff(string(schema.Schema()), string(read(t, path))); diff != "" {
-		t.Errorf("run go test ./sim/spec/schema -update (-want +got):\n%s", diff)
+		t.Errorf("run go test ./sim/spec/internal/schema -update (-want +got):\n%s", diff)
 	}
 }
 
@@ -60,8 +60,8 @@ func validator(t *testing.T) func([]byte) error {
 
 func TestSchemaAcceptsScenarios(t *testing.T) {
 	validate := validator(t)
-	paths := []string{"../testdata/full.yaml"}
-	_ = filepath.WalkDir("../../../scenarios", func(path string, _ fs.DirEntry, err error) error {
+	paths := []string{"../../testdata/full.yaml"}
+	_ = filepath.WalkDir("../../../../scenarios", func(path string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(path) == ".yaml" {
 			paths = append(paths, path)
 		}
