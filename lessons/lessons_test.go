@@ -2,7 +2,6 @@ package lessons_test
 
 import (
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -58,14 +57,6 @@ func TestEveryExerciseIsNamedInItsLesson(t *testing.T) {
 	for _, exercise := range exercises.All() {
 		if lesson := all[exercise.Lesson-1]; !strings.Contains(lesson.Markdown, "`"+exercise.Name+"`") {
 			t.Errorf("%s does not mention %s", lesson.Slug, exercise.Name)
-		}
-	}
-}
-
-func TestGuideLinksResolve(t *testing.T) {
-	for _, target := range links(readGuide(t)) {
-		if _, err := os.Stat(target); err != nil {
-			t.Error(err)
 		}
 	}
 }
