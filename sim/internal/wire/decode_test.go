@@ -1,7 +1,9 @@
 package wire
 
 import (
+	"bytes"
 	"encoding/binary"
+	"hash/crc32"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -99,4 +101,33 @@ func BenchmarkDecode(b *testing.B) {
 			b.ReportMetric(float64(b.Elapsed())/float64(b.N)/records, "ns/record")
 		})
 	}
+}
+
+// Whatever a broker sends, each record that comes out is one that was asked for
+// and is in the answer. The checksum is repaired, so that damage gets past it.
+func FuzzDecode(f *testing.F) {
+	var batches Batches
+	for _, r := range []Record{{Value: make([]byte, 100)}, {Key: []byte("key"), Value: []byte("value")}, {}} {
+		batches.Add(&r, nil, 0)
+	}
+	entries, _ := batches.Take(nil, 0)
+	data, _ := number(entries)
+	f.Add(data, uint8(0))
+	f.Add(data[:len(data)-1], uint8(0))
+	f.Add(append(data, data...), uint8(1))
+	f.Fuzz(func(t *testing.T, data []byte, from uint8) {
+		data = bytes.Clone(data)
+		if batch, _ := cutBatch(data); len(batch) >= headerBytes {
+			binary.BigEndian.PutUint32(batch[checksumStart:], crc32.Checksum(batch[checksumEnd:], castagnoli))
+		}
+		got := world.Fetched{Next: int64(from)}
+		if !decodePlain(&got, data) {
+			return
+		}
+		for _, r := range got.Records {
+			if r.Offset < int64(from) || !bytes.Contains(data, r.Key) || !bytes.Contains(data, r.Value) {
+				t.Fatalf("from %d, got %+v", from, r)
+			}
+		}
+	})
 }
