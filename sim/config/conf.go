@@ -31,6 +31,7 @@ func ReadConf(path string, known []Key) (Layer, error) {
 	if err != nil || strings.ContainsRune(text, 0) {
 		return Layer{}, fmt.Errorf("%s: the file is not text; save it as UTF-8", path)
 	}
+	text = typography.Replace(text)
 	if err := refuseCode(path, text, known); err != nil {
 		return Layer{}, err
 	}
@@ -73,6 +74,9 @@ func ReadConf(path string, known []Key) (Layer, error) {
 	}
 	return layer, nil
 }
+
+// typography undoes what a web page does to a command, which would hide its settings.
+var typography = strings.NewReplacer("\u00a0", " ", "–", "--", "—", "--", "“", `"`, "”", `"`, "‘", "'", "’", "'")
 
 // mostNotes bounds the notes on one file.
 const mostNotes = 50

@@ -97,8 +97,9 @@ func TestConfWithNothingOfUse(t *testing.T) {
 func TestReadSubmitCommand(t *testing.T) {
 	want := spec.Config{"spark.executor.cores": "4", "receivers": "2", "spark.speculation": "hidden"}
 	for name, text := range map[string]string{
-		"one line":      "spark-submit --executor-cores 4 --conf receivers=2 --conf spark.speculation=true job.jar",
-		"options alone": "--conf spark.executor.cores=4\n--conf=receivers=2\n--conf spark.speculation=true\n",
+		"one line":        "spark-submit --executor-cores 4 --conf receivers=2 --conf spark.speculation=true job.jar",
+		"from a web page": "spark-submit –executor-cores\u00a04 –conf “receivers=2” —conf spark.speculation=true",
+		"options alone":   "--conf spark.executor.cores=4\n--conf=receivers=2\n--conf spark.speculation=true\n",
 		"script": `#!/bin/sh
 # Don't run this twice.
 export CORES="4" && \

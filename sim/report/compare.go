@@ -160,17 +160,35 @@ func (p *page) legend(marked map[check.FindingKind]bool) {
 	}
 }
 
-// failures says why the command does not succeed, if it does not.
+// failures says why the command does not succeed, if it does not. Runs with
+// the same reasons share an entry.
 func (p *page) failures(reports []*sim.Report) {
+	var reasons []string
+	runs := map[string][]string{}
 	for _, r := range reports {
 		for i := range r.Results {
-			if result := &r.Results[i]; !result.OK() {
-				p.line("\n%s", bold.Render(plain(r.Scenario)+", "+plain(result.Consumer)))
-				for _, note := range result.Notes {
-					p.line("  note: %s", plain(note))
-				}
-				p.unmet(result)
+			result := &r.Results[i]
+			if result.OK() {
+				continue
 			}
+			var why page
+			for _, note := range result.Notes {
+				why.line("  note: %s", plain(note))
+			}
+			why.unmet(result)
+			text := why.String()
+			if runs[text] == nil {
+				reasons = append(reasons, text)
+			}
+			runs[text] = append(runs[text], plain(r.Scenario)+", "+plain(result.Consumer))
 		}
+	}
+	for _, why := range reasons {
+		heading := runs[why][0]
+		if more := len(runs[why]) - 1; more > 0 {
+			heading += fmt.Sprintf(", and %d more", more)
+		}
+		p.line("\n%s", bold.Render(heading))
+		p.WriteString(why)
 	}
 }
