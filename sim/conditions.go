@@ -3,6 +3,7 @@ package sim
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/config"
@@ -24,9 +25,10 @@ type condition struct {
 	choose     func(*explore.Aim) bool
 }
 
-func conditions(s *spec.Scenario, p *world.Program, first *history.History) []condition {
+func (sub *subject) conditions(s *spec.Scenario, first *history.History) []condition {
+	p := &sub.program
 	isKill := func(a *explore.Aim) bool { return a.Kind == explore.KindKill }
-	return []condition{
+	all := []condition{
 		{name: "lag", when: "batches take longer than the batch interval",
 			set: spec.Config{"record.cost": laggingCost(p, first).String()}, choose: isKill},
 		{name: "swallowed-failure", when: "a job fails and the application carries on",
@@ -41,6 +43,24 @@ func conditions(s *spec.Scenario, p *world.Program, first *history.History) []co
 				return a.Kind == explore.KindStop
 			}},
 	}
+	if sub.isRateLimited() {
+		// A real job's limit is far above a scenario's traffic, so it is scaled down until it binds.
+		topic := s.TopicNames()[0]
+		records := min(4*int(p.Interval/time.Second+1)*s.Topics[topic], 100_000)
+		all = append(all, condition{name: "backlog", when: "more records wait than the rate limit lets into a batch",
+			set:     spec.Config{partitionRate: "1"},
+			traffic: []spec.Traffic{{Topic: topic, Records: records, At: new(p.Interval / 2)}}, choose: isKill})
+	}
+	return all
+}
+
+const partitionRate = "spark.streaming.kafka.maxRatePerPartition"
+
+func (sub *subject) isRateLimited() bool {
+	return slices.ContainsFunc(sub.settings.Effective(), func(s config.Setting) bool {
+		return s.Name == partitionRate && s.Value != "0" ||
+			s.Name == "spark.streaming.backpressure.enabled" && strings.EqualFold(s.Value, "true")
+	})
 }
 
 // laggingCost is a record.cost at which an average batch takes about three intervals.
@@ -57,7 +77,7 @@ func laggingCost(p *world.Program, h *history.History) time.Duration {
 
 // tryConditions adds to result each condition that changes the answer.
 func (sub *subject) tryConditions(ctx context.Context, s *spec.Scenario, first *history.History, main *explore.Session, result *explore.Result) error {
-	for _, c := range conditions(s, &sub.program, first) {
+	for _, c := range sub.conditions(s, first) {
 		variant := *sub
 		variant.layers = append(slices.Clip(sub.layers), config.Layer{Source: c.name, Values: c.set})
 		if !variant.declares(c.set) {

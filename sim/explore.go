@@ -21,8 +21,9 @@ type ExploreOptions struct {
 	explore.Plan
 	// Budget bounds the wall time. Results then say what was left untried.
 	Budget time.Duration
-	// Progress, if set, hears how many trials a consumer has had.
-	Progress func(consumer string, trials int)
+	// Progress, if set, hears how many trials a consumer has had, and how many
+	// are planned. Second faults come on top of those.
+	Progress func(consumer string, trials, planned int)
 }
 
 // Explore runs each of the scenario's consumers again and again, with a kill,
@@ -65,7 +66,7 @@ func Explore(ctx context.Context, s *spec.Scenario, offered []world.Consumer, op
 func (sub *subject) explore(ctx context.Context, s *spec.Scenario, options ExploreOptions, searchEnd, end time.Time) (explore.Result, error) {
 	session := &explore.Session{Subject: sub.explorable(), Deadline: searchEnd}
 	if options.Progress != nil {
-		session.Progress = func(trials int) { options.Progress(sub.name, trials) }
+		session.Progress = func(trials, planned int) { options.Progress(sub.name, trials, planned) }
 	}
 	first, err := session.Search(ctx, s, options.Plan)
 	if err != nil {

@@ -3,6 +3,7 @@ package sim_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"runtime"
 	"slices"
 	"strings"
@@ -134,6 +135,43 @@ func TestRealDefaultsShowAnEarlyCrashAsACondition(t *testing.T) {
 	}
 	if text, _ := json.Marshal(r); strings.Contains(string(text), "hunter2") {
 		t.Error("the result holds a password")
+	}
+}
+
+func TestARateLimitThatNeverBindsShowsAsACondition(t *testing.T) {
+	for settings, want := range map[string]bool{
+		"": false, "spark.streaming.kafka.maxRatePerPartition: 1000": true, "spark.streaming.backpressure.enabled: true": true,
+	} {
+		r := exploreOne(t, smallWork+"config: {"+settings+"}", "direct-auto", sim.ExploreOptions{})
+		if got := slices.Contains(conditionNames(r), "backlog"); got != want {
+			t.Errorf("with {%s}: got the conditions %v", settings, conditionNames(r))
+		}
+	}
+}
+
+// Exploring takes the two ends of a fetch for one crash point.
+func TestACrashDoesTheSameHarmBeforeAndAfterAFetch(t *testing.T) {
+	for _, fault := range []string{"kill", "power-loss", "kill, target: executor", "stop"} {
+		for nth := 1; nth <= 6; nth++ {
+			var counts [2][]check.Counts
+			for i, side := range []string{"before", "after"} {
+				text := fmt.Sprintf("%sconfig: {auto.commit.interval.ms: 1000}\nfaults: [{do: %s, %s: fetch, nth: %d}]", smallWork, fault, side, nth)
+				s, err := spec.Parse("fetch.yaml", []byte(text))
+				if err != nil {
+					t.Fatal(err)
+				}
+				report, err := sim.Run(t.Context(), s, scenarios.Consumers(), sim.Options{})
+				if err != nil {
+					t.Fatal(err)
+				}
+				for _, r := range report.Results {
+					counts[i] = append(counts[i], r.Counts)
+				}
+			}
+			if diff := cmp.Diff(counts[0], counts[1]); diff != "" {
+				t.Errorf("%s at fetch %d (-before +after):\n%s", fault, nth, diff)
+			}
+		}
 	}
 }
 

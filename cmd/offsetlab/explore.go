@@ -63,7 +63,13 @@ func (f *exploreFlags) run(cmd *cobra.Command, scenario string) error {
 	return f.withOptions(cmd, func(options sim.Options) error {
 		progress := newProgress()
 		f.options.Options = options
-		f.options.Progress = func(consumer string, trials int) { progress.show("%s: %d trials", consumer, trials) }
+		f.options.Progress = func(consumer string, trials, planned int) {
+			if trials <= planned {
+				progress.show("%s: %d of %d trials (--budget bounds the time)", consumer, trials, planned)
+			} else {
+				progress.show("%s: %d trials", consumer, trials)
+			}
+		}
 		r, err := sim.Explore(cmd.Context(), s, scenarios.Offered(), f.options)
 		progress.clear()
 		if err != nil {

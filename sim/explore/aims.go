@@ -37,15 +37,20 @@ func (s *Subject) Aims(h *history.History) []Aim {
 	for _, point := range crashPoints(edges) {
 		e := clearest(point)
 		aims = append(aims, e.aim(KindKill, killDriver), e.aim(KindStop, stopDriver))
-		if point[0].after {
-			unsynced = point[0].Unsynced
+		for _, e := range point {
+			if e.after {
+				unsynced = e.Unsynced
+			}
 		}
 		if unsynced { // otherwise a power loss is the same as a kill
 			aims = append(aims, e.aim(KindPowerLoss, losePower))
 		}
-		onExecutors := slices.DeleteFunc(slices.Clone(point), func(e edge) bool { return !strings.HasPrefix(e.Actor, history.Executor) })
-		if len(onExecutors) > 0 {
-			aims = append(aims, clearest(onExecutors).aim(KindExecutorKill, killExecutor))
+		for i, first := range point {
+			same := func(e edge) bool { return e.Actor == first.Actor }
+			if strings.HasPrefix(first.Actor, history.Executor) && slices.IndexFunc(point, same) == i {
+				own := slices.DeleteFunc(slices.Clone(point), func(e edge) bool { return !same(e) })
+				aims = append(aims, clearest(own).aim(KindExecutorKill, killExecutor))
+			}
 		}
 	}
 	for _, e := range edges {

@@ -144,15 +144,16 @@ func between(last, next string) string {
 }
 
 // crashPoints groups the edges at which a crash would find the same world:
-// those with neither time nor an operation between them.
+// those with neither time nor an operation between them. A fetch is no such
+// operation, since it changes nothing that outlives a crash.
 func crashPoints(edges []edge) (points [][]edge) {
-	enclosing := map[string]bool{}
+	changesNothing := map[string]bool{string(spec.StepFetch): true}
 	for _, e := range edges {
-		enclosing[e.Within] = true
+		changesNothing[e.Within] = true // but for the steps inside it
 	}
 	from := 0
 	for i := 1; i <= len(edges); i++ {
-		if i == len(edges) || edges[i].at() != edges[i-1].at() || edges[i].after && !enclosing[edges[i].Name] {
+		if i == len(edges) || edges[i].at() != edges[i-1].at() || edges[i].after && !changesNothing[edges[i].Name] {
 			points, from = append(points, edges[from:i]), i
 		}
 	}
@@ -162,7 +163,7 @@ func crashPoints(edges []edge) (points [][]edge) {
 // clearest picks the edge of a crash point that reads best in a scenario.
 func clearest(point []edge) edge {
 	for _, e := range slices.Backward(point) {
-		if e.after && named(e.Step) {
+		if e.after && named(e.Step) && (e.Name != string(spec.StepFetch) || e == point[0]) {
 			return e
 		}
 	}

@@ -56,6 +56,7 @@ func (s *Session) Search(ctx context.Context, base *spec.Scenario, plan Plan) (*
 			firsts = append(firsts, root.With(a))
 		}
 	}
+	s.planned = s.trials + len(firsts) + plan.Random/max(plan.Shards, 1)
 	if err := s.Try(ctx, slices.Values(firsts)); err != nil {
 		return nil, err
 	}

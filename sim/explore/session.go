@@ -24,8 +24,10 @@ type Session struct {
 	Deadline time.Time
 	// Grain is the stretch of time that one Point covers. Zero means 100ms.
 	Grain time.Duration
-	// Progress, if set, is called with the number of trials so far.
-	Progress func(trials int)
+	// Progress, if set, is called with the number of trials so far, and the
+	// number that are known to be wanted, which is 0 or too few until all are listed.
+	Progress func(trials, planned int)
+	planned  int
 
 	tally
 }
@@ -68,7 +70,7 @@ func (s *Session) Try(ctx context.Context, trials iter.Seq[Trial]) error {
 func (s *Session) count(j *judged) {
 	s.add(j, cmp.Or(s.Grain, 100*time.Millisecond))
 	if s.Progress != nil {
-		s.Progress(s.trials)
+		s.Progress(s.trials, s.planned)
 	}
 }
 
