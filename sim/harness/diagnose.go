@@ -29,7 +29,8 @@ func (t *trial) diagnose() error {
 	case !seen.fetching:
 		problem = fmt.Sprintf("the consumer connected, but never fetched from %q %s", t.opts.Topics[0], waited)
 	default:
-		problem = fmt.Sprintf("the consumer fetched its records, but no id came out within %v (%s); %s", t.drain, setting("drain"), t.outputAdvice())
+		problem = fmt.Sprintf("the consumer fetched its records, but no id came out within %v (if it is only slow, raise %s); %s",
+			t.drain, setting("drain"), t.outputAdvice())
 	}
 	return &SetupError{Problem: problem, Log: t.log()}
 }

@@ -89,7 +89,7 @@ func (h *habits) lacks(f spec.Fault) string {
 		return "the harness cannot reach its files or its offset store"
 	case !h.joins && (step == spec.StepJoin || f.Do == spec.Scale || f.Do == spec.Pause):
 		return "it joins no group"
-	case !h.commits && (step == spec.StepCommit || step == spec.StepEarlyCommit || f.On == spec.OnCommit || f.Do == spec.ExpireOffsets):
+	case !h.commits && (step == spec.StepCommit || f.On == spec.OnCommit || f.Do == spec.ExpireOffsets):
 		return "it committed nothing to Kafka in the control run; if it is only slow to, raise " + h.opts.Setting("drain")
 	case h.opts.Command != nil && !child.CanSignal && (f.Do == spec.Stop || f.Do == spec.Pause):
 		return "this system has no signal for it"

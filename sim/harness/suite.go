@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -40,6 +41,9 @@ const (
 	slowCommit = 3 * time.Second
 	// A stream outlasts a rebalance at the default heartbeat interval.
 	streamRecords, streamLength = 30, 6 * time.Second
+	// A backlog is larger than common limits on a poll or a batch, unless the
+	// consumer would take longer than backlogTime over it.
+	backlogRecords, backlogTime = 1100, 5 * time.Second
 )
 
 // A suite builds the standard trials for one consumer.
@@ -89,13 +93,8 @@ func (s *suite) control() plan {
 func (s *suite) add(kind, name, where string, traffic []spec.Traffic, faults ...spec.Fault) *plan {
 	p := plan{name: name, kind: kind, where: where}
 	for _, f := range faults {
-		if why := s.habits.lacks(f); why == "" {
-			continue
-		} else if f != killIfEarly && p.unfit == "" {
-			p.unfit = why
-		}
+		p.unfit = cmp.Or(p.unfit, s.habits.lacks(f))
 	}
-	faults = slices.DeleteFunc(faults, func(f spec.Fault) bool { return s.habits.lacks(f) != "" })
 	p.scenario = &spec.Scenario{Name: name, Topics: s.topics(), Traffic: slices.Concat(traffic, s.wave(3*act, 2)), Faults: faults}
 	s.plans = append(s.plans, p)
 	return &s.plans[len(s.plans)-1]
@@ -188,7 +187,8 @@ func (s *suite) sinkTrouble() {
 	fail := spec.Fault{Do: spec.Fail, On: spec.OnSink}
 	s.add(kindFailingSink, "fail-first-write", "at the first write", first, fail)
 	s.add(kindFailingSink, "fail-one-write", "during output", first, midBatch(fail))
-	fail.For = 2 * lull
+	// This outlasts a few retries. One that doubles its pauses is still back within the drain.
+	fail.For = s.opts.Drain * 4 / 5
 	s.add(kindFailingSink, "sink-outage", "during output", first, midBatch(fail))
 	answers := 1
 	if len(s.opts.SinkProxies) > 0 { // a transaction takes several, and its last matters most
@@ -232,8 +232,28 @@ func (s *suite) rebalances() {
 	s.add(kindZombie, "zombie-before-commit", "before commit", first, pause)
 }
 
+// uneven gives neighbouring partitions different offsets, so that one's cannot pass for another's.
+func (s *suite) uneven() []spec.Traffic {
+	traffic := s.wave(0, burst)
+	for i := range traffic {
+		traffic[i].Records = []int{burst / 3, burst, burst * 2 / 3}[i%3]
+	}
+	return traffic
+}
+
+// backlog fills the first partition with as many records as the consumer can take in good time.
+func (s *suite) backlog() []spec.Traffic {
+	traffic := s.wave(0, burst)
+	each := max(s.habits.latency/time.Duration(burst*len(traffic)), 1)
+	traffic[0].Records = int(min(max(backlogTime/each, burst), backlogRecords))
+	return traffic
+}
+
 func (s *suite) oddities() {
-	first := s.wave(0, burst)
+	first, kill := s.wave(0, burst), at(act, spec.Fault{Do: spec.Kill})
+	s.add(kindTraffic, "uneven-partitions", "at unequal offsets", slices.Concat(s.uneven(), s.wave(act+spec.DefaultDown/2, burst)), kill)
+	s.add(kindTraffic, "backlog", "after a backlog", s.backlog(), killIfEarly, kill)
+	s.add(kindBrokers, "fail-fetch", "at a failed fetch", first, spec.Fault{Do: spec.Fail, On: spec.OnFetch})
 	s.add(kindTraffic, "trickle", "after single records", s.stream(2*len(first), 2*lull), at(act, spec.Fault{Do: spec.Stop}))
 	s.add(kindBrokers, "move-leader", "after fetch", first, spec.Fault{Do: spec.MoveLeader, After: spec.StepFetch})
 	var transactions []spec.Traffic
@@ -243,7 +263,7 @@ func (s *suite) oddities() {
 			transactions = append(transactions, t)
 		}
 	}
-	s.add(kindTraffic, "transactions", "after transactions", transactions, at(act, spec.Fault{Do: spec.Kill}))
+	s.add(kindTraffic, "transactions", "after transactions", transactions, kill)
 }
 
 // onTop adds a kill or a stop around the first and the middle of each kind
@@ -256,7 +276,9 @@ func (s *suite) onTop(base *spec.Scenario, steps map[spec.Step]int) []plan {
 			s.plans = append(s.plans, plan{name: name, kind: kind, where: where, scenario: scenario})
 		}
 	}
-	add(explore.KindKill, "kill-early-commit", "after a commit that is ahead of the output", killIfEarly)
+	if steps[spec.StepCommit] > 0 {
+		add(explore.KindKill, "kill-early-commit", "after a commit that is ahead of the output", killIfEarly)
+	}
 	for _, step := range append([]spec.Step{spec.StepCommit, spec.StepOutput, spec.StepFetch}, s.habits.points()...) {
 		for _, nth := range slices.Compact([]int{min(1, steps[step]), (steps[step] + 1) / 2}) {
 			if place := fmt.Sprintf("%s-%d", strings.TrimPrefix(string(step), spec.PointPrefix), nth); nth > 0 {

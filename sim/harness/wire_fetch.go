@@ -87,18 +87,33 @@ func (m *member) fetch(c *tap.Conn, req *kmsg.FetchRequest) kmsg.Response {
 	end := m.beginStep(spec.StepFetch, 0)
 	switch err := m.attempt(context.Background(), spec.OnFetch, func() error { return nil }); {
 	case errors.Is(err, ErrRefused):
-		for _, t := range resp.Topics {
-			for i := range t.Partitions {
-				t.Partitions[i].ErrorCode, t.Partitions[i].RecordBatches = kerr.KafkaStorageError.Code, []byte{}
-			}
+		if ranges = m.refuse(resp, ranges); len(ranges) == 0 {
+			return resp
 		}
-		return resp
 	case err != nil:
 		return nil
 	}
 	m.deliver(ranges)
 	c.AfterReply(func() { m.locked(end) })
 	return resp
+}
+
+// refuse fails the first partition that has records in an answer, or under a
+// lasting fault all of them, with an error that clients pass on to the application.
+func (m *member) refuse(resp *kmsg.FetchResponse, ranges []history.Range) (left []history.Range) {
+	all := m.faults.inForce()
+	for _, t := range resp.Topics {
+		for i := range t.Partitions {
+			answer := &t.Partitions[i]
+			if p, _ := m.brokers.partition(t.Topic, t.TopicID, answer.Partition); all || p == ranges[0].Partition {
+				answer.ErrorCode, answer.RecordBatches = kerr.UnknownServerError.Code, []byte{}
+			}
+		}
+	}
+	if all {
+		return nil
+	}
+	return ranges[1:]
 }
 
 func (m *member) deliver(ranges []history.Range) {

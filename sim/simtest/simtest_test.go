@@ -337,7 +337,6 @@ func inserter(hasty bool) simtest.Consumer {
 
 func TestOwnDatabaseInAChildProcess(t *testing.T) {
 	t.Parallel()
-	only := func(trial string) []simtest.Option { return []simtest.Option{simtest.Only(trial)} }
 	sideBySide(t, map[string]verdictCase{
 		"right":         {simtest.AtLeastOnce, inserter(false), "", []simtest.Option{simtest.Parallel(16)}},
 		"held write":    {simtest.AtLeastOnce, inserter(true), check.CommitBeforeOutput, only("hold-first-write")},

@@ -21,6 +21,8 @@ type verdictCase struct {
 	options []simtest.Option
 }
 
+func only(trial string) []simtest.Option { return []simtest.Option{simtest.Only(trial)} }
+
 var toCopies = []simtest.Option{simtest.OutputTopic("copies")}
 
 var modernGroup = kgo.WithContext(context.WithValue(context.Background(), "opt_in_kafka_next_gen_balancer_beta", true)) //nolint:staticcheck,revive // franz-go's own key
@@ -53,6 +55,11 @@ var verdictCases = map[string]verdictCase{
 	"own offsets":                {simtest.ExactlyOnce, ownOffsets(true), "", nil},
 	"own offsets first":          {simtest.AtLeastOnce, ownOffsets(false), check.ResumedPast, nil},
 	"transactions":               {simtest.ExactlyOnce, transactional, "", toCopies},
+	"highest offset":             {simtest.AtLeastOnce, highestOffset, check.CommitBeforeOutput, only("uneven-partitions")},
+	"cuts large polls":           {simtest.AtLeastOnce, cutsLargePolls, check.CommitBeforeOutput, only("backlog")},
+	"commits by count":           {simtest.AtLeastOnce, commitsByCount, check.CommitBeforeOutput, only("backlog")},
+	"gives up":                   {simtest.AtLeastOnce, givesUp, check.CommitWithoutOutput, only("sink-outage")},
+	"drops a poll on an error":   {simtest.AtLeastOnce, dropsPollOnError, check.CommitWithoutOutput, only("fail-fetch")},
 	"no transactions":            {simtest.ExactlyOnce, copier, check.OutputBeforeCommit, toCopies},
 }
 
