@@ -97,7 +97,7 @@ func (c *checker) tryChosen(ctx context.Context, plans []plan) error {
 	if c.opts.Only == "" {
 		return c.try(ctx, plans...)
 	}
-	names := []string{"control"}
+	names := []string{controlName}
 	for _, p := range plans {
 		if names = append(names, p.name); p.name == c.opts.Only {
 			return c.try(ctx, p)
@@ -115,6 +115,8 @@ func (c *checker) workers() int {
 	switch {
 	case c.opts.Parallel > 0:
 		return c.opts.Parallel
+	case c.hasPrivateSink():
+		return 4 * runtime.GOMAXPROCS(0) // every listing costs
 	case c.opts.sharesState():
 		return 1
 	case c.opts.Virtual != nil:
@@ -123,6 +125,12 @@ func (c *checker) workers() int {
 		return 3 * runtime.GOMAXPROCS(0)
 	}
 	return all
+}
+
+// hasPrivateSink reports whether trials have only a read-back in common, and that shows each its own database.
+func (c *checker) hasPrivateSink() bool {
+	r := c.played[controlName].sink.readBack
+	return r != nil && c.opts.SetUp == nil && len(c.opts.SinkProxies) == 0 && r.isPrivate(int(c.trials.Add(1)))
 }
 
 // sharesState reports whether trials may meet in a database or a file.

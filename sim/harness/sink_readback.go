@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"sync"
 	"time"
@@ -48,12 +49,12 @@ func (s *sink) watch() {
 	}()
 }
 
-func (r *readBack) list() (ids []history.ID, err error) {
+func (r *readBack) list(of Trial) (ids []history.ID, err error) {
 	ctx, cancel := context.WithTimeout(r.ctx, r.drain)
 	defer cancel()
 	var entries []string
 	err = guard(func() (err error) {
-		entries, err = r.opts.Output.ReadBack(ctx, r.Trial)
+		entries, err = r.opts.Output.ReadBack(ctx, of)
 		return err
 	})
 	r.locked(func() {
@@ -62,6 +63,18 @@ func (r *readBack) list() (ids []history.ID, err error) {
 		}
 	})
 	return ids, err
+}
+
+// isPrivate reports whether the records of a trial that has ended are out of
+// sight for another trial of that number, as with a database in its directory.
+func (r *readBack) isPrivate(other int) bool {
+	dir, err := os.MkdirTemp("", "offsetlab-trial-")
+	if err != nil {
+		return false
+	}
+	defer os.RemoveAll(dir)
+	ids, _ := r.list(Trial{Number: other, Dir: dir}) // a database that was never made may well fail
+	return len(ids) == 0
 }
 
 // refresh records what is new in the sink. A listing may fail meanwhile: a
@@ -73,7 +86,7 @@ func (r *readBack) refresh() {
 	if r.locked(func() { idle = !r.seen.records || r.over }); idle {
 		return
 	}
-	ids, err := r.list()
+	ids, err := r.list(r.Trial)
 	r.locked(func() {
 		if r.err = err; err == nil {
 			r.absorb(ids)
@@ -149,9 +162,9 @@ func (s *sink) settle() {
 	s.unlocked(func() {
 		r.busy.Lock()
 		defer r.busy.Unlock()
-		if ids, err = r.list(); err != nil && r.ctx.Err() == nil { // the database may not have noticed the kill yet
+		if ids, err = r.list(r.Trial); err != nil && r.ctx.Err() == nil { // the database may not have noticed the kill yet
 			time.Sleep(lull)
-			ids, err = r.list()
+			ids, err = r.list(r.Trial)
 		}
 	})
 	if err != nil {

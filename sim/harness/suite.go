@@ -83,8 +83,10 @@ func (s *suite) stream(records int, over time.Duration) (traffic []spec.Traffic)
 	return traffic
 }
 
+const controlName = "control"
+
 func (s *suite) control() plan {
-	return plan{name: "control", scenario: &spec.Scenario{Name: "control", Topics: s.topics(), Traffic: s.wave(0, burst)}}
+	return plan{name: controlName, scenario: &spec.Scenario{Name: controlName, Topics: s.topics(), Traffic: s.wave(0, burst)}}
 }
 
 // add plans a trial. Each ends with two more records on every partition: a

@@ -138,8 +138,8 @@ func ScenarioFile(path string) Option {
 // Only runs just one trial, by its name, after the control. So does the variable OFFSETLAB_ONLY.
 func Only(trial string) Option { return func(c *config) { c.Only = trial } }
 
-// Parallel sets how many trials run at once. With ReadBack, SetUp or SinkProxy
-// the default is one, since they may share a database.
+// Parallel sets how many trials run at once. The default is one if they may share a
+// database: with SetUp, SinkProxy, or a ReadBack that lists another trial's rows.
 func Parallel(trials int) Option { return func(c *config) { c.Parallel = trials } }
 
 // Startup bounds the wait for a new instance to join or fetch. The default is 30s.
