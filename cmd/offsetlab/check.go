@@ -52,6 +52,9 @@ func (f *checkFlags) run(cmd *cobra.Command, scenario, command []string) error {
 	if err != nil {
 		return err
 	}
+	if options.Scenario != nil && cmd.Flags().Changed("seed") {
+		options.Scenario.Seed = options.Seed
+	}
 	if f.junit != "" {
 		if err := checkTarget(f.junit, ".xml"); err != nil {
 			return fmt.Errorf("--junit: %w", err)
@@ -87,7 +90,7 @@ func (f *checkFlags) run(cmd *cobra.Command, scenario, command []string) error {
 			"history:  " + files.History, "timeline: " + files.Timeline,
 		}
 	})
-	r := &explore.Report{Scenario: "standard suite", About: result.Headline(), Results: []explore.Result{result.Result}}
+	r := &explore.Report{Scenario: "standard suite", Seed: options.Seed, About: result.Headline(), Results: []explore.Result{result.Result}}
 	if s := options.Scenario; s != nil {
 		r.Scenario, r.Seed = s.Name, s.Seed
 	}

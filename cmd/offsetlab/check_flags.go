@@ -66,10 +66,21 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 	flags.DurationVar(&o.Grace, "grace", harness.DefaultGrace, "wait this long for an exit after SIGTERM")
 	flags.IntVar(&o.Parallel, "parallel", 0, "run `N` trials at once (default: all, or one if they share a database or file)")
 	flags.StringVar(&o.Only, "only", "", "run just the `TRIAL` of this name, after the control")
+	flags.Int64Var(&o.Seed, "seed", 0, "vary the records' keys, and where the standard suite strikes in a batch, with the seed `N`")
+	for name, advice := range builtInOnly {
+		flags.Func(name, "", func(string) error { return errors.New(advice) })
+		flags.Lookup(name).Hidden = true
+	}
 
 	flags.StringVar(&f.out, "out", "", "save counterexamples in `DIR` (default: a new temporary directory)")
 	flags.StringVar(&f.junit, "junit", "", "also save the result as JUnit XML in `FILE`")
 	f.outputFlags.register(cmd)
+}
+
+// builtInOnly are flags that other commands have, with what to do in their place.
+var builtInOnly = map[string]string{
+	"consumer": "check runs the command after --; for a built-in consumer, use offsetlab explore",
+	"set":      "settings are for built-in consumers; configure your own with its arguments, --env or --config",
 }
 
 // checkSettings word what the harness asks for, where that is not a flag of the same name.

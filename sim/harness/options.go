@@ -43,6 +43,8 @@ type Options struct {
 	Scenario *spec.Scenario
 	// Only names the one trial to run after the control.
 	Only string
+	// Seed varies the standard suite: the records' keys, and where in a batch faults strike.
+	Seed int64
 
 	Topics     []string
 	Partitions int

@@ -97,7 +97,7 @@ func (s *suite) add(kind, name, where string, traffic []spec.Traffic, faults ...
 	for _, f := range faults {
 		p.unfit = cmp.Or(p.unfit, s.habits.lacks(f))
 	}
-	p.scenario = &spec.Scenario{Name: name, Topics: s.topics(), Traffic: slices.Concat(traffic, s.wave(3*act, 2)), Faults: faults}
+	p.scenario = &spec.Scenario{Name: name, Seed: s.opts.Seed, Topics: s.topics(), Traffic: slices.Concat(traffic, s.wave(3*act, 2)), Faults: faults}
 	s.plans = append(s.plans, p)
 	return &s.plans[len(s.plans)-1]
 }
@@ -110,10 +110,17 @@ func at(when time.Duration, f spec.Fault) spec.Fault {
 	return f
 }
 
-// midBatch aims a fault at the middle of the first records of one partition.
-func midBatch(f spec.Fault) spec.Fault {
-	f.During, f.Records = spec.StepOutput, burst/2
+// midBatch aims a fault inside the first records.
+func (s *suite) midBatch(f spec.Fault) spec.Fault {
+	f.During, f.Records = spec.StepOutput, s.middle()
 	return f
+}
+
+// middle is how many records of a wave come before a fault inside it: half a
+// partition's, and as many more as the seed says, short of either end.
+func (s *suite) middle() int {
+	places := uint64(burst*len(s.wave(0, burst)) - 2)
+	return 1 + int((burst/2-1+uint64(s.opts.Seed))%places)
 }
 
 func (s *suite) standard() []plan {
@@ -128,7 +135,7 @@ func (s *suite) standard() []plan {
 
 func (s *suite) kills() {
 	first := s.wave(0, burst)
-	s.add(explore.KindKill, "kill-mid-batch", "during output", first, midBatch(spec.Fault{Do: spec.Kill}))
+	s.add(explore.KindKill, "kill-mid-batch", "during output", first, s.midBatch(spec.Fault{Do: spec.Kill}))
 	for _, step := range []spec.Step{spec.StepCommit, spec.StepOutput, spec.StepFetch, spec.StepJoin} {
 		s.add(explore.KindKill, "kill-after-"+string(step), "after "+string(step), first, spec.Fault{Do: spec.Kill, After: step})
 		s.add(explore.KindKill, "kill-before-"+string(step), "before "+string(step), first, spec.Fault{Do: spec.Kill, Before: step})
@@ -137,7 +144,7 @@ func (s *suite) kills() {
 	// The second wave meets a consumer that has a position, and a second batch.
 	again := slices.Concat(first, s.wave(act, burst))
 	s.add(explore.KindKill, "kill-mid-second-batch", "during output", again,
-		spec.Fault{Do: spec.Kill, During: spec.StepOutput, Records: burst*len(first) + burst/2})
+		spec.Fault{Do: spec.Kill, During: spec.StepOutput, Records: burst*len(first) + s.middle()})
 	s.add(explore.KindKill, "kill-after-second-commit", "after commit", again, spec.Fault{Do: spec.Kill, After: spec.StepCommit, Nth: 2})
 	for _, point := range s.habits.points() {
 		name := strings.TrimPrefix(string(point), spec.PointPrefix)
@@ -151,7 +158,7 @@ func (s *suite) restarts() {
 	first, whileDown := s.wave(0, burst), s.wave(act+spec.DefaultDown/2, 3)
 	stop, kill := spec.Fault{Do: spec.Stop}, spec.Fault{Do: spec.Kill}
 	s.add(explore.KindStop, "stop-idle", "when idle", first, at(act, stop))
-	s.add(explore.KindStop, "stop-mid-batch", "during output", first, midBatch(stop))
+	s.add(explore.KindStop, "stop-mid-batch", "during output", first, s.midBatch(stop))
 	s.add(explore.KindStop, "stop-in-stream", "in a stream of records", s.stream(streamRecords/2, lull),
 		spec.Fault{Do: spec.Stop, After: spec.StepFetch, Nth: 2})
 	// The last partition has no record, and so no commit, until the consumer is down.
@@ -183,15 +190,15 @@ func (s *suite) sinkTrouble() {
 	s.add(kindSlowSink, "hold-all-writes", "while every write is held", first, holdAll(long), killIfEarly)
 	s.gatedOnly(s.add(kindSlowSink, "hold-first-write", "while one write is held", first, slow, killIfEarly))
 	s.gatedOnly(s.add(kindSlowSink, "hold-one-write", "while one write is held", slices.Concat(first, s.wave(lull/4, 2)),
-		midBatch(slow), killIfEarly))
+		s.midBatch(slow), killIfEarly))
 	s.add(kindSlowSink, "stop-with-writes-held", "in a graceful stop", first, holdAll(s.brief()), at(lull/2, spec.Fault{Do: spec.Stop}), killIfEarly)
 
 	fail := spec.Fault{Do: spec.Fail, On: spec.OnSink}
 	s.add(kindFailingSink, "fail-first-write", "at the first write", first, fail)
-	s.add(kindFailingSink, "fail-one-write", "during output", first, midBatch(fail))
+	s.add(kindFailingSink, "fail-one-write", "during output", first, s.midBatch(fail))
 	// This outlasts a few retries. One that doubles its pauses is still back within the drain.
 	fail.For = s.opts.Drain * 4 / 5
-	s.add(kindFailingSink, "sink-outage", "during output", first, midBatch(fail))
+	s.add(kindFailingSink, "sink-outage", "during output", first, s.midBatch(fail))
 	answers := 1
 	if len(s.opts.SinkProxies) > 0 { // a transaction takes several, and its last matters most
 		answers = min(4, s.habits.steps[spec.StepOutput])
@@ -225,11 +232,11 @@ func (s *suite) rebalances() {
 		grow, at(streamLength/2, spec.Fault{Do: spec.Scale, To: 3}))
 	s.add(kindRebalance, "second-member-writes-held", "while every write is held", twice, holdAll(s.brief()), grow, killIfEarly)
 	s.gatedOnly(s.add(kindRebalance, "second-member-one-write-held", "while one write is held", twice,
-		midBatch(spec.Fault{Do: spec.Slow, On: spec.OnSink, By: s.brief()}), grow))
+		s.midBatch(spec.Fault{Do: spec.Slow, On: spec.OnSink, By: s.brief()}), grow))
 	s.add(kindRebalance, "member-comes-and-goes", "in a stream of records", steady,
 		grow, at(streamLength/3, spec.Fault{Do: spec.Scale, To: 1}), at(streamLength*2/3, spec.Fault{Do: spec.Scale, To: 2}))
 	pause := spec.Fault{Do: spec.Pause, For: s.brief()}
-	s.add(kindZombie, "zombie-mid-batch", "during output", first, midBatch(pause))
+	s.add(kindZombie, "zombie-mid-batch", "during output", first, s.midBatch(pause))
 	pause.Before = spec.StepCommit
 	s.add(kindZombie, "zombie-before-commit", "before commit", first, pause)
 }

@@ -138,6 +138,9 @@ func ScenarioFile(path string) Option {
 // Only runs just one trial, by its name, after the control. So does the variable OFFSETLAB_ONLY.
 func Only(trial string) Option { return func(c *config) { c.Only = trial } }
 
+// Seed varies the standard suite: the records' keys, and where in a batch faults strike.
+func Seed(n int64) Option { return func(c *config) { c.Seed = n } }
+
 // Parallel sets how many trials run at once. The default is one if they may share a
 // database: with SetUp, SinkProxy, or a ReadBack that lists another trial's rows.
 func Parallel(trials int) Option { return func(c *config) { c.Parallel = trials } }
