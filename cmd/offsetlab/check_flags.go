@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
@@ -20,8 +21,8 @@ import (
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
-// maxTemplateFile bounds --config and --records.
-const maxTemplateFile = 16 << 20
+// maxTemplateMiB bounds --config and --records.
+const maxTemplateMiB = 16
 
 type checkFlags struct {
 	outputFlags
@@ -107,15 +108,13 @@ func (f *checkFlags) parse(scenario, command []string) (o harness.Options, err e
 	return o, nil
 }
 
+// readTemplate refuses text that decoding has damaged, since the consumer would get the damage.
 func readTemplate(path string) (string, error) {
-	data, err := textfile.Read(path, maxTemplateFile)
-	if err != nil {
-		return "", err
+	text, err := textfile.Load(path, maxTemplateMiB)
+	if before, _, damaged := strings.Cut(text, string(utf8.RuneError)); damaged {
+		return "", fmt.Errorf("line %d: a character is not UTF-8; save the file as UTF-8", strings.Count(before, "\n")+1)
 	}
-	if len(data) > maxTemplateFile {
-		return "", fmt.Errorf("the file is over the limit of %d MiB", maxTemplateFile>>20)
-	}
-	return textfile.Decode(data)
+	return text, err
 }
 
 // pairs splits the values of a flag at their first =.
@@ -134,7 +133,7 @@ func (f *checkFlags) parseCommand(o *harness.Options) error {
 	if f.config != "" {
 		text, err := readTemplate(f.config)
 		if err != nil {
-			return fmt.Errorf("--config: %w", err)
+			return fmt.Errorf("--config %s: %w", f.config, err)
 		}
 		o.Command.Config, o.Command.ConfigName = text, filepath.Base(f.config)
 	}
@@ -162,7 +161,7 @@ func (f *checkFlags) parsePayloads(o *harness.Options) error {
 	case f.records != "":
 		text, err := readTemplate(f.records)
 		if err == nil {
-			o.Templates, err = harness.ParseTemplates([]byte(text))
+			o.Templates, err = harness.ParseTemplates([]byte(text), o.IDs)
 		}
 		if err != nil {
 			return fmt.Errorf("--records %s: %w", f.records, err)

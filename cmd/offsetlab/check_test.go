@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -93,6 +94,22 @@ func output(to string, r *kgo.Record) (err error) {
 		return err
 	}
 	return err
+}
+
+func TestTemplateFilesAsPeopleSaveThem(t *testing.T) {
+	for name, c := range map[string]struct{ saved, text, problem string }{
+		"CRLF and BOM": {saved: "\ufeffa\r\né\r\n", text: "a\né\n"},
+		"UTF-16":       {saved: "\xff\xfea\x00\n\x00\xe9\x00\n\x00", text: "a\né\n"},
+		"Latin-1":      {saved: "a\n\xe9\n", problem: "line 2: a character is not UTF-8"},
+	} {
+		path := filepath.Join(t.TempDir(), "template")
+		if err := os.WriteFile(path, []byte(c.saved), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if text, err := readTemplate(path); text != c.text || !strings.Contains(fmt.Sprint(err), c.problem) {
+			t.Errorf("%s: got %q and %v", name, text, err)
+		}
+	}
 }
 
 // BenchmarkCheck runs the standard suite on a Go binary with franz-go's default 5s auto-commit.

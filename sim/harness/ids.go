@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"regexp"
@@ -56,6 +57,13 @@ var formats = map[IDFormat]*format{
 		func(n uint64) string { return fmt.Sprint(100_000_000 + n%900_000_000) },
 		regexp.MustCompile(`[0-9]{9,}`), "000000000",
 	},
+}
+
+func (f IDFormat) lookUp() (*format, error) {
+	if found := formats[cmp.Or(f, Tokens)]; found != nil {
+		return found, nil
+	}
+	return nil, fmt.Errorf("unknown id format %q; want %s, %s or %s", f, Tokens, UUIDs, Integers)
 }
 
 // Serial numbers start at random, so that rows which a database keeps from

@@ -54,27 +54,37 @@ func TestTemplates(t *testing.T) {
 	templates, err := ParseTemplates([]byte(`{"key": "{id}", "value": {"n": 1.50, "id": "{id}"}, "headers": {"b": "{id}", "a": ""}}
 
 {"key": null, "value_base64": "CQAwMDAwMDAwMDD/", "headers_base64": {"h": "/w=="}}
-`))
+# Only in base64 do zeros stand for the id.
+// Numbers keep all their digits.
+{"value": {"id": "{id}", "at": 1700000000000, "n": 12345678901234567890, "who": "Zoë"}}
+`), Integers)
 	if err != nil {
 		t.Fatal(err)
 	}
 	want := []Record{
 		{[]byte("123456789"), []byte(`{"n": 1.50, "id": "123456789"}`), []Header{{"a", []byte{}}, {"b", []byte("123456789")}}},
 		{nil, []byte("\t\x00123456789\xff"), []Header{{"h", []byte{0xff}}}},
+		{nil, []byte(`{"id": "123456789", "at": 1700000000000, "n": 12345678901234567890, "who": "Zoë"}`), nil},
 	}
 	for i := range want {
-		if diff := cmp.Diff(want[i], templates[i].fill("123456789", formats[Integers].blank)); diff != "" {
+		if diff := cmp.Diff(want[i], templates[i].fill("123456789")); diff != "" {
 			t.Errorf("template %d (-want +got):\n%s", i+1, diff)
 		}
 	}
 	for text, want := range map[string]string{
 		"":                                       "no record",
-		"{\n":                                    "line 1",
+		"{\n":                                    "line 1: the line ends before",
+		"\n\n" + `{"value": "a"}`:                "line 3: the record has no place for an id",
+		`[{"value": "{id}"}]`:                    "it holds a JSON array;",
+		`{"headers": {"v": 2}}`:                  `a JSON number does not fit in "headers`,
+		`{"value": {"n": {id}}}`:                 "{id} is outside quotes",
+		`{"key": "é", “value”: 1}`:               `'“' at column 14 is not JSON`,
+		"x":                                      `'x' at column 1`,
 		`{"value": "a"} {"value": "b"}`:          "something follows",
 		`{"value": "a", "value_base64": "YQ=="}`: "both as text and in base64",
 		`{"value_base64": "{id}"}`:               "base64",
 	} {
-		if _, err := ParseTemplates([]byte(text)); !strings.Contains(fmt.Sprint(err), want) {
+		if _, err := ParseTemplates([]byte(text), Tokens); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%q: got %v, want an error with %q", text, err, want)
 		}
 	}

@@ -169,8 +169,9 @@ func (o *Options) validate() error {
 		return errors.New("virtual time cannot reach a child process or a database; use real time")
 	case min(o.Startup, o.Drain, o.Grace) < 0 || min(o.Parallel, o.Partitions) < 0:
 		return errors.New("waits and counts cannot be negative")
-	case o.IDs != "" && formats[o.IDs] == nil:
-		return fmt.Errorf("unknown id format %q; want %s, %s or %s", o.IDs, Tokens, UUIDs, Integers)
+	}
+	if _, err := o.IDs.lookUp(); err != nil {
+		return err
 	}
 	for name, addr := range o.SinkProxies {
 		if host, port, err := net.SplitHostPort(addr); err != nil || host == "" || port == "" {
