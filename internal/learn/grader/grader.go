@@ -121,7 +121,7 @@ func shortcut(trial harness.Case, v *verdict.Verdict) *explore.Counterexample {
 	return c
 }
 
-var optionAdvice = regexp.MustCompile(` \(simtest\.\w+\)|; if it [^;]* (set|raise) simtest\.\w+`)
+var optionAdvice = regexp.MustCompile(` \([^()]*simtest\.\w+\)|; if it [^;]* (set|raise) simtest\.\w+`)
 
 // explainError rewords simtest's advice, which is about options that a student does not set.
 func explainError(err error) (summary, detail string) {
