@@ -136,7 +136,11 @@ func readSettings(s *config.Settings) (*settings, error) {
 		rebalanceBackoff:  rebalanceBackoff.Get(s),
 	}
 	if c.wal && !c.hasBlockLog() {
-		return nil, s.Errorf(walEnable.Name, "the write-ahead log needs a checkpoint directory; set checkpoint to %s or %s",
+		blamed := "checkpoint"
+		if s.Source(blamed) == config.DefaultSource {
+			blamed = walEnable.Name
+		}
+		return nil, s.Errorf(blamed, "the write-ahead log needs a checkpoint directory; set checkpoint to %s or %s",
 			microbatch.CheckpointRecover, microbatch.CheckpointWrite)
 	}
 	return c, nil

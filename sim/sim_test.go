@@ -85,6 +85,20 @@ func TestHowRunsEnd(t *testing.T) {
 	}
 }
 
+func TestADowntimeOfDaysIsWaitedOut(t *testing.T) {
+	s := parse(t, smallWork+"config: {batch.interval: 1h}\nfaults: [{do: kill, at: 2s, down: 2d}]")
+	if r := runOne(t, s, "direct-atomic"); r.Verdict != check.Clean {
+		t.Errorf("got %s: %v", r.Verdict, r.Notes)
+	}
+}
+
+func TestCleanSaysWhenItMeansLittle(t *testing.T) {
+	r := runOne(t, parse(t, "topics: {orders: 1}\ntraffic: [{records: 5}]\nconfig: {start.offsets: {orders: {0: 99}}}"), "direct-manual")
+	if notes := strings.Join(r.Notes, "\n"); !strings.Contains(notes, "no record was owed") || !strings.Contains(notes, "crash loop") {
+		t.Errorf("got %s with the notes %q", r.Verdict, r.Notes)
+	}
+}
+
 func TestFaultsCutOutputWhereTheySay(t *testing.T) {
 	for fault, duplicated := range map[string]int64{
 		"{do: kill, at: 5004500us}":                        4,

@@ -93,6 +93,12 @@ func (r *replay) remarks(f *fates) (notes []string) {
 		notes = append(notes, fmt.Sprintf("the sink holds %s, which read_uncommitted asks for and the verdict ignores",
 			words.Count(f.aborted.Len(), "aborted record")))
 	}
+	if len(f.owed)+len(f.aborted) == 0 && len(r.produced.flat()) > 0 {
+		notes = append(notes, "no record was owed, so none could be lost: all were aborted, compacted away, or before where the consumer was told to start")
+	}
+	if r.ending() == history.CrashLoop && len(f.stalled) == 0 {
+		notes = append(notes, "the consumer ended in a crash loop, so records that came later would stall")
+	}
 	if r.untimed {
 		notes = append(notes, "the sink was only read at the end, so order is not checked, "+
 			"and a position counts as ahead only of records that never arrived")

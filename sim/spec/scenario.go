@@ -23,7 +23,7 @@ type Scenario struct {
 	// Expect is keyed by consumer name.
 	Expect map[string]Expectation `spec:"expect"`
 	// Limit is the hard cap on simulated time. Zero means DefaultLimit after
-	// the last record or timed fault.
+	// the last record or timed fault, plus each Down that is set.
 	Limit time.Duration `spec:"limit,nonzero"`
 	// Origin is the file that Errorf points into. It is nil for a Go literal.
 	Origin *Origin `json:"-"`

@@ -54,7 +54,13 @@ type placeState struct{ last, highest int64 }
 func (d *drain) begin() {
 	d.positions = map[placeKey]*placeState{}
 	d.troubleUntil(d.run.kafka.cluster.LastArrival())
-	d.limit = cmp.Or(d.run.scenario.Limit, d.calm+spec.DefaultLimit)
+	limit := d.calm + spec.DefaultLimit
+	for _, f := range d.run.scenario.Faults {
+		if f.Down != nil {
+			limit += *f.Down
+		}
+	}
+	d.limit = cmp.Or(d.run.scenario.Limit, limit)
 	d.run.sched.At(0, d.watch)
 }
 
