@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -220,8 +221,13 @@ func (c *checker) play(ctx context.Context, s *spec.Scenario, drain time.Duratio
 	if c.habits != nil {
 		t.drain = max(drain, 2*c.habits.pace.Round(time.Second))
 	}
-	began := time.Now()
+	// Outside virtual time, where a slow disk would look like a frozen clock.
 	var err error
+	if t.Dir, err = os.MkdirTemp("", "offsetlab-trial-"); err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(t.Dir)
+	began := time.Now()
 	if c.opts.Virtual == nil {
 		err = t.play()
 	} else if err = ctx.Err(); err == nil {

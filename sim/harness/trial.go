@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -64,10 +63,6 @@ type trial struct {
 
 // play runs the trial to its end, and leaves nothing running. It takes the lock.
 func (t *trial) play() (err error) {
-	if t.Dir, err = os.MkdirTemp("", "offsetlab-trial-"); err != nil {
-		return err
-	}
-	defer os.RemoveAll(t.Dir)
 	if t.opts.SetUp != nil {
 		if err := guard(func() error { return t.opts.SetUp(t.ctx, t.Trial) }); err != nil {
 			return fmt.Errorf("setting up a trial: %w", err)
