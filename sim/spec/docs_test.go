@@ -25,8 +25,13 @@ func TestReferenceIsTrue(t *testing.T) {
 	wanted := []string{mistake.Error()}
 	for _, action := range spec.Actions() {
 		fields, required, _ := action.Syntax()
-		cell := strings.Replace("`"+strings.Join(fields, "`, `")+"`", "`"+required+"`", "**`"+required+"`**", 1)
-		wanted = append(wanted, "| `"+string(action)+"` | "+cell+" |")
+		for i, field := range fields {
+			fields[i] = "`" + field + "`"
+			if field == required {
+				fields[i] = "**" + fields[i] + "**"
+			}
+		}
+		wanted = append(wanted, "| `"+string(action)+"` | "+strings.Join(fields, ", ")+" |")
 	}
 	for _, step := range spec.Steps() {
 		wanted = append(wanted, "| `"+string(step)+"` |")
