@@ -168,7 +168,8 @@ func (s *student) check(args []string, all bool) error {
 	for _, e := range chosen {
 		working.show("grading %s", e.Name)
 		v, err := s.workspace.Grade(s.cmd.Context(), e)
-		if working.clear(); err != nil {
+		working.clear()
+		if err != nil {
 			return err
 		}
 		verdicts, passed = append(verdicts, v), passed && v.Status == verdict.Passed
@@ -221,7 +222,8 @@ func (s *student) reset(args []string) error {
 	if err != nil {
 		return err
 	}
-	if s.say("%s is as it was shipped.", e.Name); backup != "" {
+	s.say("%s is as it was shipped.", e.Name)
+	if backup != "" {
 		s.say("Your edits are kept in %s", nearby(backup))
 	}
 	return nil

@@ -43,7 +43,8 @@ func headline(v verdict.Verdict) string {
 
 func (s *student) showVerdict(e exercises.Exercise, v verdict.Verdict) {
 	s.say("%s: %s (lesson %d)\n%s\n", strong.Render(e.Name), e.Title, e.Lesson, nearby(s.workspace.File(e)))
-	if s.say("%s", headline(v)); v.Detail != "" {
+	s.say("%s", headline(v))
+	if v.Detail != "" {
 		s.say("\n%s", v.Detail)
 	}
 	if v.Timeline != "" {

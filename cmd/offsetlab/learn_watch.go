@@ -50,7 +50,8 @@ func (s *student) watch(args []string) error {
 		case line := <-typed:
 			err = w.obey(line)
 		case g := <-w.graded:
-			if w.graded = nil; ctx.Err() == nil {
+			w.graded = nil
+			if ctx.Err() == nil {
 				err = w.show(g)
 			}
 		}

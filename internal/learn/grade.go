@@ -38,7 +38,8 @@ func (w *Workspace) Grade(ctx context.Context, e exercises.Exercise) (verdict.Ve
 	if ctx.Err() != nil {
 		return verdict.Verdict{}, context.Cause(ctx)
 	}
-	if v.Exercise = e.Name; err != nil || v.Status != verdict.Passed {
+	v.Exercise = e.Name
+	if err != nil || v.Status != verdict.Passed {
 		return v, err
 	}
 	return v, w.update(func(p *Progress) { p.set(e.Name, Standing{Passed: true, Hints: p.Of(e).Hints}) })
@@ -132,7 +133,8 @@ func (w *Workspace) run(ctx context.Context, e exercises.Exercise, binary string
 		}
 	}
 	if v.Status == verdict.DoesNotRun {
-		if v.Detail = studentFrames(v.Detail); before != "" {
+		v.Detail = studentFrames(v.Detail)
+		if before != "" {
 			v.Detail = strings.TrimSpace(v.Detail + "\nThe last that it printed:\n" + lastLines(before, shownLines))
 		}
 	}

@@ -89,7 +89,8 @@ func addPackage(files tree, imports map[string]bool, dir string) error {
 			imported, _ := strconv.Unquote(spec.Path.Value)
 			next, ours := strings.CutPrefix(imported, libraryModule+"/")
 			isNew := !imports[imported]
-			if imports[imported] = true; ours && isNew {
+			imports[imported] = true
+			if ours && isNew {
 				err = errors.Join(err, addPackage(files, imports, next))
 			}
 		}

@@ -14,7 +14,8 @@ type tail struct{ data []byte }
 
 func (t *tail) Write(p []byte) (int, error) {
 	const kept = 256 << 10
-	if t.data = append(t.data, p...); len(t.data) > 2*kept {
+	t.data = append(t.data, p...)
+	if len(t.data) > 2*kept {
 		t.data = slices.Clone(t.data[len(t.data)-kept:])
 	}
 	return len(p), nil

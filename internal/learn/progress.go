@@ -63,7 +63,8 @@ func (p *Progress) Current() exercises.Exercise {
 func (p *Progress) Next() (next exercises.Exercise, found bool) {
 	all, reached := exercises.All(), false
 	for _, e := range append(all, all...) {
-		if reached = reached || e.Name == p.Current().Name; reached && !p.Of(e).Passed {
+		reached = reached || e.Name == p.Current().Name
+		if reached && !p.Of(e).Passed {
 			return e, true
 		}
 	}
@@ -104,7 +105,8 @@ func parseProgress(data []byte) (*Progress, error) {
 	case known.Version < 1:
 		return nil, errors.New("it has no version")
 	}
-	if p.current = known.Current; known.Exercises != nil {
+	p.current = known.Current
+	if known.Exercises != nil {
 		p.standings, p.entries = known.Exercises, whole.Exercises
 	}
 	return p, nil

@@ -149,7 +149,8 @@ func (st *state) file(keys []config.Key) string {
 		for _, c := range s.Consumers {
 			maps.DeleteFunc(c.Config, overridden)
 		}
-		if maps.DeleteFunc(s.Config, overridden); s.Config == nil {
+		maps.DeleteFunc(s.Config, overridden)
+		if s.Config == nil {
 			s.Config = spec.Config{}
 		}
 		s.Config[name] = value

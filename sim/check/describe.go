@@ -9,10 +9,7 @@ import (
 )
 
 // Describe puts the event at an index in one line, without its time, naming
-// records by offset. To describe many events, use a Log.
-func Describe(h *history.History, index int) string { return NewLog(h).Describe(index) }
-
-// Describe puts the event at an index in one line, without its time.
+// records by offset.
 func (l *Log) Describe(index int) string { return l.DescribeEvent(&l.h.Events[index]) }
 
 // DescribeEvent is Describe for an event that sums up several of the history's.

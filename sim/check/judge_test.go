@@ -202,7 +202,7 @@ func TestDescribe(t *testing.T) {
 	}
 	h := parse(t, script.String())
 	for i, line := range lines {
-		if got := check.Describe(h, i); got != line[1] {
+		if got := check.NewLog(h).Describe(i); got != line[1] {
 			t.Errorf("%s: got %q, want %q", line[0], got, line[1])
 		}
 	}

@@ -55,7 +55,8 @@ func (s *script) read(path string, number int, line string) {
 		word = shellQuotes.Replace(word)
 		option, value := s.option, word
 		name, rest, assigns := strings.Cut(word, "=")
-		if s.option = word; assigns && strings.HasPrefix(name, "--") {
+		s.option = word
+		if assigns && strings.HasPrefix(name, "--") {
 			option, value, s.option = name, rest, ""
 		}
 		switch {

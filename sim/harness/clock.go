@@ -56,7 +56,8 @@ func (c *clock) after(d dial, wait time.Duration, do func()) {
 
 func (c *clock) stir(work bool) {
 	c.events, c.lastEvent = c.events+1, c.now[elapsed]
-	if c.stirred = c.now[fair]; work {
+	c.stirred = c.now[fair]
+	if work {
 		c.worked = c.stirred
 	}
 }
@@ -102,7 +103,8 @@ func (t *trial) tick() {
 		time.Sleep(length)
 		t.sink.gather()
 	})
-	if t.alive(); t.ctx.Err() != nil {
+	t.alive()
+	if t.ctx.Err() != nil {
 		t.fail(context.Cause(t.ctx))
 		return
 	}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
+	"github.com/offsetlab/offsetlab/internal/words"
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/explore"
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -115,15 +115,8 @@ func telling(c *explore.Counterexample) (events []int) {
 	return slices.Compact(events)
 }
 
-// printable keeps a consumer's text on one line, and from steering the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, colours.ReplaceAllString(text, ""))
-}
+// printable makes a consumer's text fit a line, without its colours.
+func printable(text string) string { return words.OneLine(colours.ReplaceAllString(text, "")) }
 
 func indent(text, by string) string {
 	lines := strings.Split(text, "\n")

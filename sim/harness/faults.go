@@ -33,8 +33,6 @@ type fault struct {
 	countdown int
 }
 
-func (f *fault) trigger() spec.Step { return cmp.Or(f.Before, f.After, f.During) }
-
 // describe is Fault.String for a consumer that has no driver.
 func describe(f spec.Fault) string {
 	return strings.Replace(f.String(), "the driver", "the consumer", 1)
@@ -50,9 +48,10 @@ func (fs *faults) arm() {
 			f.status.State, f.status.Why = history.NotApplicable, why
 			continue
 		}
-		if fs.all = append(fs.all, f); f.At != nil {
+		fs.all = append(fs.all, f)
+		if f.At != nil {
 			fs.clock.after(story, *f.At, func() { fs.fire(f, nil) })
-		} else if f.trigger() == "" {
+		} else if f.Step() == "" {
 			fs.clock.after(story, 0, func() { fs.fire(f, nil) })
 		}
 	}
@@ -96,14 +95,14 @@ func (fs *faults) healAfter(f *fault, length time.Duration, undo func()) {
 // close explains the faults whose trigger never came.
 func (fs *faults) close() {
 	for _, f := range fs.all {
-		switch step := f.trigger(); {
+		switch step := f.Step(); {
 		case f.triggered:
 		case step == spec.StepEarlyCommit:
 			f.status.State, f.status.Why = history.NotApplicable, "no commit passed a record that was not output"
 		case step == "":
 			f.status.Why = "the run ended first"
-		case fs.counts[step] >= max(f.Nth, 1):
-			f.status.Why = fmt.Sprintf("%s %d was cut short", step, max(f.Nth, 1))
+		case fs.counts[step] >= f.Occurrence():
+			f.status.Why = fmt.Sprintf("%s %d was cut short", step, f.Occurrence())
 		default:
 			f.status.Why = fmt.Sprintf("there were only %d of the step %q", fs.counts[step], step)
 		}
@@ -125,7 +124,7 @@ func (m *member) beginStep(name spec.Step, records int) (end func()) {
 		At: now, Until: now, Opens: fs.edges, Name: string(name), Nth: nth, Actor: m.name, Records: records,
 	})
 	due := func(f *fault, trigger spec.Step) bool {
-		return !f.triggered && (trigger == name && max(f.Nth, 1) == nth || trigger == spec.AnyStep && max(f.Nth, 1) == number)
+		return !f.triggered && (trigger == name && f.Occurrence() == nth || trigger == spec.AnyStep && f.Occurrence() == number)
 	}
 	for _, f := range fs.all {
 		if due(f, f.Before) {
@@ -254,7 +253,8 @@ func (m *member) try(ctx context.Context, part spec.Part, operation func() error
 		}
 	}
 	// Failures in a row take time, or a retry loop with no backoff would stop a virtual clock.
-	if m.refusals++; err == nil {
+	m.refusals++
+	if err == nil {
 		m.refusals = 0
 	} else if m.refusals > 1 && m.state < dying {
 		m.unlocked(func() { time.Sleep(slowTick / 2) })

@@ -44,7 +44,8 @@ func (in *Instance) call(do func(*member) error) error {
 	if m.state < dying && !m.over {
 		return do(m)
 	}
-	if m.fenced++; m.fenced > maxFencedCalls {
+	m.fenced++
+	if m.fenced > maxFencedCalls {
 		runtime.Goexit()
 	}
 	return ErrKilled
@@ -157,7 +158,8 @@ func (in *Instance) Transact(ctx context.Context, work func(*Tx) error) error {
 		prepare := func() (err error) {
 			for version != s.version && err == nil {
 				tx, version = &Tx{state: maps.Clone(s.state)}, s.version
-				if m.unlocked(func() { err = work(tx) }); err == nil {
+				m.unlocked(func() { err = work(tx) })
+				if err == nil {
 					err = m.ready(ctx)
 				}
 			}

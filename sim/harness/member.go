@@ -126,7 +126,8 @@ func (m *member) connected() {
 }
 
 func (m *member) arrive() {
-	if m.arrived = true; m.slot.joined != nil && !m.over {
+	m.arrived = true
+	if m.slot.joined != nil && !m.over {
 		m.slot.joined()
 		m.slot.joined = nil
 	}
@@ -187,7 +188,8 @@ func (m *member) kill(down time.Duration) {
 		m.fence()
 	}
 	instant := m.process.kill()
-	if m.fence(); instant {
+	m.fence()
+	if instant {
 		m.bury("")
 	}
 }

@@ -61,7 +61,8 @@ func (c *checker) result() *Result {
 	var doubts, notes []string
 	for _, p := range c.plans {
 		k := c.describe(p)
-		if r.Cases = append(r.Cases, k); k.History == nil {
+		r.Cases = append(r.Cases, k)
+		if k.History == nil {
 			continue
 		}
 		for _, note := range c.played[p.name].notes {
@@ -78,7 +79,8 @@ func (c *checker) result() *Result {
 		r.Guarantee, r.Notes = explore.None, nil
 	}
 	r.Untried, r.NotTried, r.Points = 0, []string{}, nil
-	if r.listGaps(); c.opts.Only != "" {
+	r.listGaps()
+	if c.opts.Only != "" {
 		r.Gaps, r.NotTried = append(r.Gaps, "all other trials"), append(r.NotTried, "all other trials: only "+c.opts.Only+" was asked for")
 	}
 	r.Notes = append(r.Notes, notes...)
@@ -119,7 +121,8 @@ func (c *checker) describe(p plan) Case {
 	if i := slices.Index(p.scenario.Faults, killIfEarly); i >= 0 && t.history.Faults[i].State == history.Fired {
 		unfired = nil // it found what they were for
 	}
-	if k.Skipped = strings.Join(unfired, "; "); len(fired) > 0 {
+	k.Skipped = strings.Join(unfired, "; ")
+	if len(fired) > 0 {
 		k.Faults = strings.Join(fired, "; ")
 	}
 	for _, cause := range k.Breaches {

@@ -19,7 +19,8 @@ func (t Trial) Shell(ctx context.Context, line string) (lines []string, err erro
 	var tooLong error
 	p, err := child.Start(child.Options{Args: args, Env: t.Environ(), Piped: true, Stderr: func([]byte, bool) {},
 		Stdout: func(line []byte, cut bool) {
-			if lines = append(lines, string(line)); cut {
+			lines = append(lines, string(line))
+			if cut {
 				tooLong = errLongLine
 			}
 		}})

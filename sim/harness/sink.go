@@ -83,7 +83,8 @@ func (s *sink) gather() {
 
 // look is gather, with a read-back if one could show anything new. It takes the lock.
 func (s *sink) look() {
-	if s.gather(); s.readBack != nil {
+	s.gather()
+	if s.readBack != nil {
 		s.readBack.refresh()
 	}
 }
@@ -195,7 +196,8 @@ func (m *member) announce(ids []history.ID) {
 func (s *sink) author(id history.ID) *member {
 	for len(s.writers[id]) > 0 {
 		m := s.writers[id][0]
-		if s.writers[id] = s.writers[id][1:]; m.state != gone {
+		s.writers[id] = s.writers[id][1:]
+		if m.state != gone {
 			return m
 		}
 	}

@@ -71,7 +71,8 @@ func (p *proxied) request(data []byte) error {
 	}
 	p.sink.idsOnWire = p.sink.idsOnWire || len(ids) > 0
 	blind := p.habits == nil || !p.habits.idsOnWire
-	if p.writing = p.writing || len(ids) > 0 || blind && p.fetched > 0; !p.writing {
+	p.writing = p.writing || len(ids) > 0 || blind && p.fetched > 0
+	if !p.writing {
 		if err := p.awake(); err != nil {
 			return err
 		}

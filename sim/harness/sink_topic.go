@@ -47,7 +47,8 @@ func (m *member) produce(c *tap.Conn, req *kmsg.ProduceRequest) kmsg.Response {
 	}
 	var resp kmsg.Response
 	send := func(int, int) error {
-		if resp = c.Forward(req); resp == nil {
+		resp = c.Forward(req)
+		if resp == nil {
 			return net.ErrClosed
 		}
 		take := m.took

@@ -32,7 +32,8 @@ func (m *member) exited(err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.returned = true
-	if m.wake(); m.state == gone || m.over {
+	m.wake()
+	if m.state == gone || m.over {
 		return
 	}
 	if c, panicked := errors.AsType[*crash](err); panicked && (c.bug || m.habits == nil) {
@@ -71,7 +72,8 @@ func (m *member) bury(detail string) {
 		m.fail(m.diagnose())
 	default:
 		backoff := min(firstBackoff<<min(s.failures, 10), maxBackoff)
-		if s.failures++; s.failures < crashLoopLives || m.faults.inForce() {
+		s.failures++
+		if s.failures < crashLoopLives || m.faults.inForce() {
 			m.clock.after(elapsed, backoff, restart)
 		} else if s.retired = true; !slices.ContainsFunc(m.slots, func(s *slot) bool { return !s.retired }) {
 			m.end(history.CrashLoop, "")
@@ -113,7 +115,8 @@ func (m *member) superviseStop() {
 	if !m.faults.inForce() {
 		m.graceful += m.clock.now[fair] - m.lastSeen
 	}
-	if m.lastSeen, m.arrived = m.clock.now[fair], true; m.graceful < m.opts.Grace {
+	m.lastSeen, m.arrived = m.clock.now[fair], true
+	if m.graceful < m.opts.Grace {
 		return
 	}
 	advice := "if it is only slow, raise " + m.opts.Setting("grace")

@@ -235,7 +235,8 @@ func (t *trial) dismiss() {
 	grace := time.NewTimer(t.opts.Grace)
 	defer grace.Stop()
 	for waited := time.Now(); time.Since(waited) < t.opts.Grace; t.wait(nil, grace.C) {
-		if t.alive(); !slices.ContainsFunc(t.members, func(m *member) bool { return !m.returned }) {
+		t.alive()
+		if !slices.ContainsFunc(t.members, func(m *member) bool { return !m.returned }) {
 			break
 		}
 	}

@@ -66,7 +66,8 @@ func newMemberView() memberView {
 func (b *brokerView) follow(e history.Event) {
 	switch e.Kind {
 	case history.Produce:
-		if b.nextIDs[e.IDs[0].From.Stream()] = e.IDs[0].Until; e.Name != history.Aborted {
+		b.nextIDs[e.IDs[0].From.Stream()] = e.IDs[0].Until
+		if e.Name != history.Aborted {
 			b.ends[e.Ranges[0].Partition] = e.Ranges[0].Until
 		}
 	case history.Observe:
@@ -117,7 +118,8 @@ func (m *member) handle(c *tap.Conn, req kmsg.Request) kmsg.Response {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.pace(); m.awake() != nil {
+	m.pace()
+	if m.awake() != nil {
 		return nil
 	}
 	if !m.over {
@@ -137,7 +139,8 @@ func (m *member) pace() {
 	if now := m.age(); now != m.wire.instant {
 		m.wire.instant, m.wire.requests = now, 0
 	}
-	if m.wire.requests++; m.wire.requests > perInstant {
+	m.wire.requests++
+	if m.wire.requests > perInstant {
 		m.unlocked(func() { time.Sleep(slowTick / 2) })
 	}
 }

@@ -94,7 +94,8 @@ func (m *member) commitStep(isStep bool, refusal kmsg.Response, send func() (kms
 			lost = m.judge().Lost
 		}
 		var applied []history.Position
-		if resp, applied = send(); resp == nil {
+		resp, applied = send()
+		if resp == nil {
 			return net.ErrClosed
 		}
 		m.committed(applied)
@@ -110,7 +111,8 @@ func (m *member) commitStep(isStep bool, refusal kmsg.Response, send func() (kms
 	if early {
 		m.beginStep(spec.StepEarlyCommit, 0)()
 	}
-	switch end(); {
+	end()
+	switch {
 	case errors.Is(err, ErrRefused):
 		return refusal
 	case err != nil:
@@ -125,14 +127,15 @@ func (m *member) committed(positions []history.Position) {
 	for _, p := range positions {
 		m.exempt(p) // it may store where it starts before it reads from there
 		was, stored := m.brokers.committed[p.Partition]
-		if changed = changed || !stored || was != p.Offset; p.Offset > was && m.seen.records {
+		changed = changed || !stored || was != p.Offset
+		if p.Offset > was && m.seen.records {
 			m.seen.committed, m.seen.lastCommit = true, m.age()
 			m.progress()
 		}
 		m.brokers.committed[p.Partition] = p.Offset
 	}
 	if changed {
-		slices.SortFunc(positions, func(a, b history.Position) int { return a.Compare(b.Partition) })
+		history.SortPositions(positions)
 		m.record(history.Event{Kind: history.Commit, Actor: m.name, Name: history.Kafka, Positions: positions})
 	}
 }

@@ -46,7 +46,8 @@ func (m *member) identify(as groupMember) {
 // join and sync wait for other members, and so give up the lock.
 func (m *member) join(c *tap.Conn, req *kmsg.JoinGroupRequest) (resp kmsg.Response) {
 	m.wire.told = true
-	if m.beginJoin(req.Group); m.awake() != nil {
+	m.beginJoin(req.Group)
+	if m.awake() != nil {
 		return nil
 	}
 	m.wire.joining++
@@ -79,7 +80,8 @@ func (m *member) sync(c *tap.Conn, req *kmsg.SyncGroupRequest) (resp kmsg.Respon
 
 func (m *member) reconcile(c *tap.Conn, req *kmsg.ConsumerGroupHeartbeatRequest) kmsg.Response {
 	if req.MemberEpoch == 0 {
-		if m.beginJoin(req.Group); m.awake() != nil {
+		m.beginJoin(req.Group)
+		if m.awake() != nil {
 			return nil
 		}
 	}
@@ -92,7 +94,8 @@ func (m *member) reconcile(c *tap.Conn, req *kmsg.ConsumerGroupHeartbeatRequest)
 		m.identify(groupMember{group: req.Group, id: *resp.MemberID, modern: true})
 	}
 	if resp.ErrorCode == 0 && resp.Assignment != nil {
-		if m.awaitRecords(); !m.active() {
+		m.awaitRecords()
+		if !m.active() {
 			return resp
 		}
 		var partitions []history.Partition
@@ -230,7 +233,8 @@ func (b *brokerView) tend() {
 			}
 		}
 	}
-	if b.watching = b.rebalancing; b.preparing && !wasPreparing {
+	b.watching = b.rebalancing
+	if b.preparing && !wasPreparing {
 		b.rebalanceFrom = b.clock.now[elapsed]
 	}
 }

@@ -36,7 +36,8 @@ var calls = struct {
 func nextCall(t *testing.T) string {
 	calls.Lock()
 	defer calls.Unlock()
-	if calls.made[t]++; calls.made[t] == 1 {
+	calls.made[t]++
+	if calls.made[t] == 1 {
 		t.Cleanup(func() {
 			calls.Lock()
 			defer calls.Unlock()
@@ -71,7 +72,8 @@ func (c *config) serveChild(call string, consumer Consumer) error {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	err := consumer(ctx, newEnv(&in, remote))
-	if stop(); err != nil {
+	stop()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}

@@ -63,9 +63,11 @@ func Grade(t *testing.T, exercise string, consumer simtest.Consumer, timelines s
 		}
 		v := verdict.Verdict{Exercise: exercise, Status: verdict.Failed}
 		if example := rule.fault(result, &v); example != nil {
-			if v.Mechanism = example.Mechanism; timelines != "" {
+			v.Mechanism = example.Mechanism
+			if timelines != "" {
 				files, err := result.Save(example, timelines)
-				if v.Timeline = files.Timeline; err != nil {
+				v.Timeline = files.Timeline
+				if err != nil {
 					v.Timeline, v.Detail = "", v.Detail+"\nThe timeline was not saved: "+err.Error()
 				}
 			}
@@ -84,7 +86,8 @@ func Grade(t *testing.T, exercise string, consumer simtest.Consumer, timelines s
 func (r rule) fault(result *simtest.Result, v *verdict.Verdict) *explore.Counterexample {
 	own := slices.DeleteFunc(slices.Clone(result.Counterexamples), func(c explore.Counterexample) bool { return c.Mechanism != r.bug })
 	if examples := slices.Concat(own, result.Breaches()); len(examples) > 0 {
-		if v.Summary, v.Detail = result.Headline(), result.Explain(&examples[0]); result.Kept() {
+		v.Summary, v.Detail = result.Headline(), result.Explain(&examples[0])
+		if result.Kept() {
 			v.Summary = fmt.Sprintf("%s holds, but orders are %s for no good reason", r.promise, examples[0].Harm)
 		}
 		return &examples[0]

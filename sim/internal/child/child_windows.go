@@ -61,7 +61,8 @@ func (s *stream) follow() {
 		n, err := s.file.Read(s.buf[:])
 		s.mu.Lock()
 		s.take(s.buf[:n])
-		if s.mu.Unlock(); err != nil {
+		s.mu.Unlock()
+		if err != nil {
 			return
 		}
 	}

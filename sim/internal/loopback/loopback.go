@@ -38,7 +38,8 @@ func Listen() (net.Listener, error) {
 func Spare() (port int, err error) {
 	const from, count, tries = 10_000, 20_000, 100
 	for range tries {
-		if port = from + rand.IntN(count); !claim(port) {
+		port = from + rand.IntN(count)
+		if !claim(port) {
 			continue
 		}
 		var l net.Listener

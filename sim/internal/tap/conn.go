@@ -120,13 +120,15 @@ func readFrame(r io.Reader) ([]byte, error) {
 func (c *Conn) answer(frame []byte) error {
 	r := kbin.Reader{Src: frame[4:]}
 	req, version, correlation := kmsg.RequestForKey(r.Int16()), r.Int16(), r.Int32()
-	if r.NullableString(); req == nil || !r.Ok() {
+	r.NullableString()
+	if req == nil || !r.Ok() {
 		return errGarbled
 	}
 	if req.Key() == kmsg.ApiVersions.Int16() { // whose answer may be of any version
 		return c.relay(frame)
 	}
-	if req.SetVersion(version); req.IsFlexible() {
+	req.SetVersion(version)
+	if req.IsFlexible() {
 		kmsg.SkipTags(&r)
 	}
 	if req.ReadFrom(r.Src) != nil {
