@@ -163,7 +163,7 @@ func TestBadNamesAreBlamedInTheFile(t *testing.T) {
 	for yaml, want := range map[string][]string{
 		"consumers: [direct-manul]":                          {"test.yaml:3:13", `"direct-manual"`},
 		"consumers: [{name: mine, like: structred}]":         {"test.yaml:3:", `"structured"`},
-		"expect: {reciever: {lost: 0}}":                      {"test.yaml:3:", `"receiver"`},
+		"expect: {receivr: {lost: 0}}":                       {"test.yaml:3:", `"receiver"`},
 		"config: {batch.intervall: 1s}":                      {"test.yaml:3:", `"batch.interval"`},
 		"config: {start.offsets: {orders: {3: 1}}}":          {"test.yaml:3:", "orders/3"},
 		"config: {outputs: [write, write]}":                  {"test.yaml:3:", "twice"},

@@ -181,7 +181,8 @@ func (k *shrinker) aimAnew(t Trial, like []Aim) bool {
 		tries = lastAims
 	}
 	alike = alike[:min(len(alike), tries/2)]
-	aims = append(alike, slices.DeleteFunc(aims, func(a Aim) bool { return slices.Contains(alike, a) })...)
+	others := slices.DeleteFunc(aims, func(a Aim) bool { return slices.Contains(alike, a) })
+	aims = slices.Concat(alike, others)
 	return slices.ContainsFunc(aims[:min(len(aims), tries)], func(a Aim) bool { return k.aimAnew(t.With(a), like[1:]) })
 }
 

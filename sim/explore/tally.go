@@ -119,7 +119,7 @@ func (t *tally) addToPoint(j *judged, grain time.Duration) {
 	}
 	p.Trials++
 	if p.Trials == 1 || slices.Index(BySeverity, j.outcome.Verdict) < slices.Index(BySeverity, p.Verdict) {
-		p.At, p.Verdict, p.Where, p.Example = j.At, j.outcome.Verdict, j.Where, j.Trial.String()
+		p.At, p.Verdict, p.Where, p.Example = j.At, j.outcome.Verdict, j.Where, j.String()
 	}
 }
 

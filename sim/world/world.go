@@ -88,9 +88,11 @@ type Record struct {
 	Key, Value []byte
 }
 
-// Shorter names for the types that consumers share with the history.
-type (
-	Partition = history.Partition
-	Position  = history.Position
-	Range     = history.Range
-)
+// A Partition is one partition of one topic, as in the history.
+type Partition = history.Partition
+
+// A Position is the offset of the next record to read from a partition.
+type Position = history.Position
+
+// A Range is the offsets [From, Until) of a partition.
+type Range = history.Range

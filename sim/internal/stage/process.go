@@ -146,7 +146,7 @@ func (e *executor) Run(work func() error) (err error) {
 func (e *executor) kill(down time.Duration) {
 	l := e.owner
 	l.record(history.Event{Kind: history.Exit, Actor: e.name, Name: history.Killed})
-	l.run.kill(e.process)
+	l.kill(e.process)
 	call(l.onExecutors)
 	l.drain.troubleUntil(l.now() + down)
 	l.sched.At(l.now()+down, func() {
