@@ -88,7 +88,7 @@ func (sub *subject) tryConditions(ctx context.Context, s *spec.Scenario, first *
 		}
 		base := *s
 		base.Traffic = slices.Concat(s.Traffic, c.traffic)
-		session := &explore.Session{Subject: variant.explorable(), Deadline: main.Deadline}
+		session := &explore.Session{Subject: variant.explorable(), Deadline: main.Deadline, Halt: main.Halt}
 		if err := session.Sample(ctx, &base, conditionTrials, c.choose); err != nil {
 			return err
 		}

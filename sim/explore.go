@@ -21,6 +21,8 @@ type ExploreOptions struct {
 	explore.Plan
 	// Budget bounds the wall time. Results then say what was left untried.
 	Budget time.Duration
+	// Halt, once closed, acts like a spent Budget. A cancelled context gives no report.
+	Halt <-chan struct{}
 	// Progress, if set, hears how many trials a consumer has had, and how many
 	// are planned. Second faults come on top of those.
 	Progress func(consumer string, trials, planned int)
@@ -64,7 +66,7 @@ func Explore(ctx context.Context, s *spec.Scenario, offered []world.Consumer, op
 }
 
 func (sub *subject) explore(ctx context.Context, s *spec.Scenario, options ExploreOptions, searchEnd, end time.Time) (explore.Result, error) {
-	session := &explore.Session{Subject: sub.explorable(), Deadline: searchEnd}
+	session := &explore.Session{Subject: sub.explorable(), Deadline: searchEnd, Halt: options.Halt}
 	if options.Progress != nil {
 		session.Progress = func(trials, planned int) { options.Progress(sub.name, trials, planned) }
 	}

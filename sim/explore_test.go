@@ -222,3 +222,15 @@ func TestSpentBudgetSaysWhatWasLeft(t *testing.T) {
 		t.Errorf("got %s after %d trials, with %d untried: %v", r.Guarantee, r.Trials, r.Untried, r.NotTried)
 	}
 }
+
+func TestHaltKeepsTheTrialsSoFar(t *testing.T) {
+	halt := make(chan struct{})
+	r := exploreOne(t, referenceWork, "direct-manual", sim.ExploreOptions{Halt: halt, Progress: func(_ string, trials, planned int) {
+		if trials == 10 && planned > trials {
+			close(halt)
+		}
+	}})
+	if r.Trials < 10 || r.Untried == 0 {
+		t.Errorf("got %d trials and %d untried", r.Trials, r.Untried)
+	}
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +21,8 @@ import (
 
 // defaultExploration is three partitions and 300 records over a minute, with no fault of its own.
 const defaultExploration = "no-fault"
+
+const timeToReport = 3 * time.Second
 
 type exploreFlags struct {
 	simFlags
@@ -70,7 +74,12 @@ func (f *exploreFlags) run(cmd *cobra.Command, scenario string) error {
 				progress.show("%s: %d trials", consumer, trials)
 			}
 		}
-		r, err := sim.Explore(cmd.Context(), s, scenarios.Offered(), f.options)
+		// An interrupt ends the search, and leaves a moment to report on the trials so far.
+		ctx, cancel := context.WithCancel(context.WithoutCancel(cmd.Context()))
+		defer cancel()
+		defer context.AfterFunc(cmd.Context(), func() { time.AfterFunc(timeToReport, cancel) })()
+		f.options.Halt = cmd.Context().Done()
+		r, err := sim.Explore(ctx, s, scenarios.Offered(), f.options)
 		progress.clear()
 		if err != nil {
 			return err
@@ -79,6 +88,9 @@ func (f *exploreFlags) run(cmd *cobra.Command, scenario string) error {
 			return err
 		}
 		if err := f.write(cmd, r, func(w io.Writer) error { return report.Exploration(w, r) }); err != nil {
+			return err
+		}
+		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
 		held := promise == "" || len(r.NotRun) == 0

@@ -22,6 +22,8 @@ type Session struct {
 	Workers int
 	// Deadline, if set, is when to start no more runs.
 	Deadline time.Time
+	// Halt, once closed, acts like a Deadline that has passed.
+	Halt <-chan struct{}
 	// Grain is the stretch of time that one Point covers. Zero means 100ms.
 	Grain time.Duration
 	// Progress, if set, is called with the number of trials so far, and the
@@ -74,7 +76,14 @@ func (s *Session) count(j *judged) {
 	}
 }
 
-func (s *Session) late() bool { return !s.Deadline.IsZero() && !time.Now().Before(s.Deadline) }
+func (s *Session) late() bool {
+	select {
+	case <-s.Halt:
+		return true
+	default:
+		return !s.Deadline.IsZero() && !time.Now().Before(s.Deadline)
+	}
+}
 
 // inOrder applies work to the inputs on several goroutines, and passes the
 // results to use in the order of the inputs. Only a few are held at a time.
