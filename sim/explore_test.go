@@ -223,6 +223,13 @@ func TestSpentBudgetSaysWhatWasLeft(t *testing.T) {
 	}
 }
 
+func TestTheScenariosOwnFaultVouchesForNothing(t *testing.T) {
+	r := exploreOne(t, smallWork+"faults: [{do: kill, at: 12s}]", "receiver-wal", sim.ExploreOptions{Budget: time.Nanosecond})
+	if r.Guarantee != explore.Inconclusive {
+		t.Errorf("got %s after %d trials", r.Guarantee, r.Trials)
+	}
+}
+
 func TestHaltKeepsTheTrialsSoFar(t *testing.T) {
 	halt := make(chan struct{})
 	r := exploreOne(t, referenceWork, "direct-manual", sim.ExploreOptions{Halt: halt, Progress: func(_ string, trials, planned int) {

@@ -60,6 +60,10 @@ func (s *Session) Search(ctx context.Context, base *spec.Scenario, plan Plan) (*
 	if err := s.Try(ctx, slices.Values(firsts)); err != nil {
 		return nil, err
 	}
+	unvisited := func(t Trial) bool { return s.windowAt[[2]string{t.Where, t.Fault}] == nil }
+	if i := slices.IndexFunc(firsts, unvisited); i >= 0 && s.untried > 0 && s.doubt == "" {
+		s.doubt = fmt.Sprintf("the time ran out before every window had a trial (%s: %s)", firsts[i].Where, firsts[i].Fault)
+	}
 	if err := s.Try(ctx, s.randomPlans(base, plan, lastOutput(h))); err != nil || plan.Depth < 2 {
 		return h, err
 	}
