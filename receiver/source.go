@@ -131,24 +131,6 @@ func (s *source) Close() {
 	}
 }
 
-// A hold keeps the run from counting as drained for as long as it is set.
-type hold struct{ done func() }
-
-func (h *hold) set(w world.World, busy bool) {
-	if !busy {
-		h.release()
-	} else if h.done == nil {
-		h.done = w.Busy()
-	}
-}
-
-func (h *hold) release() {
-	if h.done != nil {
-		h.done()
-		h.done = nil
-	}
-}
-
 // warn notes an error that Spark only logs.
 func warn(w world.World, name, what string, err error) {
 	if err != nil {

@@ -74,7 +74,8 @@ func (f *checkFlags) run(cmd *cobra.Command, scenario, command []string) error {
 	progress := newProgress()
 	options.Progress = func(done, total int) { progress.show("%d of %d trials", done, total) }
 	result, err := harness.Check(cmd.Context(), options)
-	if progress.clear(); err != nil {
+	progress.clear()
+	if err != nil {
 		return errors.Join(err, f.saveJUnit(func(w io.Writer) error { return report.JUnitError(w, options.Name, err) }))
 	}
 

@@ -100,7 +100,8 @@ func (c *checker) tryChosen(ctx context.Context, plans []plan) error {
 	}
 	names := []string{controlName}
 	for _, p := range plans {
-		if names = append(names, p.name); p.name == c.opts.Only {
+		names = append(names, p.name)
+		if p.name == c.opts.Only {
 			return c.try(ctx, p)
 		}
 	}
@@ -149,7 +150,8 @@ func (c *checker) try(ctx context.Context, plans ...plan) error {
 	return c.session.Try(ctx, func(yield func(explore.Trial) bool) {
 		for _, p := range plans {
 			base := *p.scenario
-			if base.Name = p.name; p.unfit == "" && !yield(explore.Trial{Base: &base, Fault: p.kind, Where: p.where}) {
+			base.Name = p.name
+			if p.unfit == "" && !yield(explore.Trial{Base: &base, Fault: p.kind, Where: p.where}) {
 				return
 			}
 		}

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,7 +76,7 @@ func (h *habits) points() (points []spec.Step) {
 
 // lacks says why a fault cannot be tried on the consumer, or returns "".
 func (h *habits) lacks(f spec.Fault) string {
-	step := cmp.Or(f.Before, f.After, f.During)
+	step := f.Step()
 	switch {
 	case slices.Contains([]spec.Step{spec.StepWAL, spec.StepBlock, spec.StepPlan, spec.StepCheckpoint}, step):
 		return fmt.Sprintf("it has no %s step that the harness can see", step)

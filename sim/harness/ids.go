@@ -137,10 +137,3 @@ func (c *catalogue) find(data []byte, whole bool) (ids []history.ID) {
 func inWord(data []byte, i int) bool {
 	return i >= 0 && i < len(data) && ('0' <= data[i] && data[i] <= '9' || 'a' <= data[i]|0x20 && data[i]|0x20 <= 'z')
 }
-
-func spans(ids []history.ID) (all []history.Span) {
-	for _, id := range ids {
-		all = history.AppendID(all, id)
-	}
-	return all
-}

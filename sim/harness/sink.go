@@ -146,7 +146,7 @@ func (m *member) took(kind history.Kind, ids []history.ID) {
 	if len(ids) == 0 || m.over {
 		return
 	}
-	e := history.Event{Kind: kind, Actor: m.name, IDs: spans(ids)}
+	e := history.Event{Kind: kind, Actor: m.name, IDs: history.SpansOf(ids)}
 	for _, span := range e.IDs {
 		if m.sink.held.Add(span) > 0 {
 			m.progress()

@@ -83,12 +83,14 @@ func (r *readBack) refresh() {
 	r.busy.Lock()
 	defer r.busy.Unlock()
 	idle := false
-	if r.locked(func() { idle = !r.seen.records || r.over }); idle {
+	r.locked(func() { idle = !r.seen.records || r.over })
+	if idle {
 		return
 	}
 	ids, err := r.list(r.Trial)
 	r.locked(func() {
-		if r.err = err; err == nil {
+		r.err = err
+		if err == nil {
 			r.absorb(ids)
 		}
 	})
@@ -173,5 +175,5 @@ func (s *sink) settle() {
 	}
 	r.absorb(ids)
 	slices.Sort(ids)
-	s.record(history.Event{Kind: history.Readback, IDs: spans(ids)})
+	s.record(history.Event{Kind: history.Readback, IDs: history.SpansOf(ids)})
 }

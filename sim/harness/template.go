@@ -156,7 +156,8 @@ func (o *Options) useTemplates() error {
 	}
 	turns := map[string]*atomic.Uint32{}
 	for _, topic := range o.Topics {
-		if turns[topic] = new(atomic.Uint32); byTopic[topic] == nil {
+		turns[topic] = new(atomic.Uint32)
+		if byTopic[topic] == nil {
 			return fmt.Errorf("no record of the payloads is for the topic %q", topic)
 		}
 	}

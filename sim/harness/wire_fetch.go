@@ -73,7 +73,8 @@ func (m *member) fetch(c *tap.Conn, req *kmsg.FetchRequest) kmsg.Response {
 	if resp != nil && !urgent {
 		alarm := time.NewTimer(wait)
 		m.wait(c.Waiting(), alarm.C)
-		if alarm.Stop(); m.awake() != nil {
+		alarm.Stop()
+		if m.awake() != nil {
 			return nil
 		}
 		resp, ranges, _ = m.poll(c, req)
@@ -87,7 +88,8 @@ func (m *member) fetch(c *tap.Conn, req *kmsg.FetchRequest) kmsg.Response {
 	end := m.beginStep(spec.StepFetch, 0)
 	switch err := m.attempt(context.Background(), spec.OnFetch, func() error { return nil }); {
 	case errors.Is(err, ErrRefused):
-		if ranges = m.refuse(resp, ranges); len(ranges) == 0 {
+		ranges = m.refuse(resp, ranges)
+		if len(ranges) == 0 {
 			return resp
 		}
 	case err != nil:
@@ -134,7 +136,8 @@ func (m *member) deliver(ranges []history.Range) {
 
 // poll asks the broker. urgent means that the answer holds records or an error.
 func (m *member) poll(c *tap.Conn, req *kmsg.FetchRequest) (resp *kmsg.FetchResponse, ranges []history.Range, urgent bool) {
-	if resp, _ = c.Forward(req).(*kmsg.FetchResponse); resp == nil {
+	resp, _ = c.Forward(req).(*kmsg.FetchResponse)
+	if resp == nil {
 		return nil, nil, false
 	}
 	for _, t := range resp.Topics {
@@ -192,7 +195,7 @@ func (m *member) noteOffsets(req *kmsg.FetchRequest) {
 	}
 	for _, source := range []string{history.Kafka, history.FromEarliest, history.FromLatest, ""} {
 		if positions := bySource[source]; len(positions) > 0 {
-			slices.SortFunc(positions, func(a, b history.Position) int { return a.Compare(b.Partition) })
+			history.SortPositions(positions)
 			m.record(history.Event{Kind: history.Resume, Actor: m.name, Name: source, Positions: positions})
 		}
 	}

@@ -85,7 +85,8 @@ func (p *page) bands(headers []string, rows [][]string, width int) {
 	widths := columnWidths(all)
 	for from, to := 1, 1; from < len(headers); from = to {
 		for used := widths[0]; to < len(headers); to++ {
-			if used += len(gap) + widths[to]; used > width && to > from {
+			used += len(gap) + widths[to]
+			if used > width && to > from {
 				break
 			}
 		}

@@ -26,7 +26,8 @@ func sinceLastLook() func() time.Duration {
 	return func() time.Duration {
 		before := used
 		used = processorTime()
-		if metrics.Read(busy); busy[0].Value.Uint64()+busy[1].Value.Uint64() > 1 { // this one is running
+		metrics.Read(busy)
+		if busy[0].Value.Uint64()+busy[1].Value.Uint64() > 1 { // this one is running
 			return min(used-before, watchdogInterval)
 		}
 		return watchdogInterval
