@@ -30,7 +30,7 @@ func TestSimulatorDoesWhatSparkDid(t *testing.T) {
 					t.Errorf("%s: the file lacks Spark's result", result.Consumer)
 				}
 				if !result.OK() || missedFault(result.Faults) {
-					t.Errorf("%s: %s, faults %v (-Spark +simulator):\n%s", result.Consumer, summary(&result), result.Faults, result.Unmet)
+					t.Errorf("%s: %s, faults %v:\n%s", result.Consumer, summary(&result), result.Faults, result.Unmet)
 				}
 			}
 		})

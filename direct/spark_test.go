@@ -178,7 +178,7 @@ func TestSparkBehaviours(t *testing.T) {
 			r := playSuite(t, fmt.Sprintf("topics: {orders: 1}\nconsumers: [%s]\ntraffic: [%s]\nconfig: {%s}\nfaults: [%s]\nexpect: {%[1]s: {%[5]s}}",
 				test.consumer, test.traffic, test.config, test.faults, test.expect))
 			if !r.OK() {
-				t.Errorf("%v (-want +got):\n%s", r.Notes, r.Unmet)
+				t.Errorf("%v:\n%s", r.Notes, r.Unmet)
 			}
 			if diff := cmp.Diff(test.plans, plans(r.History)); diff != "" {
 				t.Errorf("batches (-want +got):\n%s", diff)

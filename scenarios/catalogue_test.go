@@ -19,7 +19,7 @@ func TestEveryScenarioMeetsItsExpectationsAndExplainsThem(t *testing.T) {
 						t.Errorf("nothing is expected of %s", r.Consumer)
 					}
 					if !r.OK() {
-						t.Errorf("seed %d, %s: %v (-want +got):\n%s", s.Seed, r.Consumer, r.Notes, r.Unmet)
+						t.Errorf("seed %d, %s: %v:\n%s", s.Seed, r.Consumer, r.Notes, r.Unmet)
 					}
 					for _, cause := range r.Causes {
 						if cause.Mechanism == check.Unexplained {

@@ -1,36 +1,35 @@
 package sim
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/offsetlab/offsetlab/sim/check"
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
-// unmet returns a diff of the claims that an outcome breaks, or "".
+// unmet returns a line for each claim that an outcome breaks, or "".
 func unmet(expected spec.Expectation, o *check.Outcome) string {
-	want, got := map[string]string{}, map[string]string{}
-	for name, bound := range expected.Counts {
-		if n := o.Count(name); !bound.Holds(n) {
-			want[name], got[name] = bound.String(), strconv.FormatInt(n, 10)
+	var lines []string
+	differ := func(name string, want, got any) {
+		lines = append(lines, fmt.Sprintf("%s: expected %v, got %v", name, want, got))
+	}
+	for _, name := range slices.Sorted(maps.Keys(expected.Counts)) {
+		if bound, n := expected.Counts[name], o.Count(name); !bound.Holds(n) {
+			differ(name, bound.String(), n)
 		}
 	}
 	if expected.Verdict != "" && expected.Verdict != string(o.Verdict) {
-		want["verdict"], got["verdict"] = expected.Verdict, string(o.Verdict)
+		differ("verdict", expected.Verdict, o.Verdict)
 	}
 	if expected.Findings != nil {
 		kinds := slices.Compact(slices.Sorted(slices.Values(expected.Findings)))
 		if found := check.Kinds(o.Findings); !slices.Equal(kinds, found) {
-			want["findings"], got["findings"] = strings.Join(kinds, ", "), strings.Join(found, ", ")
+			differ("findings", cmp.Or(strings.Join(kinds, " and "), "none"), cmp.Or(strings.Join(found, " and "), "none"))
 		}
 	}
-	if len(want) == 0 {
-		return ""
-	}
-	// go-cmp varies its spaces on purpose; results must not vary.
-	return strings.ReplaceAll(cmp.Diff(want, got), "\u00a0", " ")
+	return strings.Join(lines, "\n")
 }

@@ -120,9 +120,9 @@ func TestFaultsCutOutputWhereTheySay(t *testing.T) {
 func TestEachKindOfExpectationCanFail(t *testing.T) {
 	for expect, want := range map[string]string{
 		`{lost: 0, produced: ">9", verdict: clean, findings: []}`: "",
-		`{lost: ">0"}`:        `"lost": ">0"`,
-		`{verdict: loses}`:    `"verdict": "clean"`,
-		`{findings: [ahead]}`: `"findings": "ahead"`,
+		`{lost: ">0"}`:        "lost: expected >0, got 0",
+		`{verdict: loses}`:    "verdict: expected loses, got clean",
+		`{findings: [ahead]}`: "findings: expected ahead, got none",
 	} {
 		r := runOne(t, parse(t, tenRecords+"expect: {direct-store: "+expect+"}"), "direct-store")
 		if !strings.Contains(r.Unmet, want) || r.OK() != (want == "") {

@@ -116,7 +116,7 @@ func (p *page) findings(findings []check.Finding) {
 
 func (p *page) unmet(r *sim.Result) {
 	if r.Unmet != "" {
-		p.line("  %s\n%s", bad.Render("expectation not met (-want +got):"), indent(r.Unmet, "    "))
+		p.line("  %s\n%s", bad.Render("expectation not met:"), indent(r.Unmet, "    "))
 	}
 }
 

@@ -103,7 +103,7 @@ function explanation({ causes = [], causeCount, findings = [], notes = [], unmet
   ];
   return [
     reasons.length > 0 && el("div", "", el("h3", "", "Causes and findings"), el("ul", "reasons", ...reasons)),
-    unmet && el("div", "", el("h3", "", "Expectation not met (-want +got)"), el("pre", "", unmet)),
+    unmet && el("div", "", el("h3", "", "Expectation not met"), el("pre", "", unmet)),
     settings && folded(["Settings"], () => [table(["setting", "value", "from"], settings.map((s) => [s.name, s.value, s.source]))]),
   ];
 }
