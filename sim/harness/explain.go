@@ -89,7 +89,7 @@ func (r *Result) Explain(c *explore.Counterexample) string {
 	for _, i := range telling(c) {
 		lines = append(lines, fmt.Sprintf("    %8v  %s", c.History.Events[i].At.Round(time.Millisecond), log.Describe(i)))
 	}
-	if k.Hint != "" {
+	if k.Hint != "" && c.Harm != "lost" {
 		lines = append(lines, "  "+k.Hint)
 	}
 	for i := range lines {

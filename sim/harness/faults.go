@@ -33,9 +33,17 @@ type fault struct {
 	countdown int
 }
 
-// describe is Fault.String for a consumer that has no driver.
-func describe(f spec.Fault) string {
-	return strings.Replace(f.String(), "the driver", "the consumer", 1)
+// describe is Fault.String for a consumer that has no driver. It leaves out a
+// downtime that the user did not set: events would belie it, since it is skipped.
+func (fs *faults) describe(f spec.Fault) string {
+	text := f.String()
+	if fs.opts.Scenario == nil {
+		text, _, _ = strings.Cut(text, ", down ")
+	}
+	if f == killIfEarly {
+		text = strings.Replace(text, "after "+string(spec.StepEarlyCommit)+" 1", "once a commit passes a record that is not output", 1)
+	}
+	return strings.Replace(text, "the driver", "the consumer", 1)
 }
 
 func (fs *faults) arm() {
@@ -43,7 +51,7 @@ func (fs *faults) arm() {
 	fs.history.Faults = make([]history.FaultStatus, len(fs.scenario.Faults))
 	for i, planned := range fs.scenario.Faults {
 		f := &fault{Fault: planned, status: &fs.history.Faults[i]}
-		*f.status = history.FaultStatus{Fault: describe(planned), State: history.Missed}
+		*f.status = history.FaultStatus{Fault: fs.describe(planned), State: history.Missed}
 		if why := fs.habits.lacks(planned); why != "" {
 			f.status.State, f.status.Why = history.NotApplicable, why
 			continue
