@@ -41,6 +41,7 @@ const (
 	slowCommit = 3 * time.Second
 	// A stream outlasts a rebalance at the default heartbeat interval.
 	streamRecords, streamLength = 30, 6 * time.Second
+	denseStreamRecords          = 90
 	// A backlog is larger than common limits on a poll or a batch, unless the
 	// consumer would take longer than backlogTime over it.
 	backlogRecords, backlogTime = 1100, 5 * time.Second
@@ -221,7 +222,8 @@ func (s *suite) commitTrouble() {
 func (s *suite) rebalances() {
 	first := s.wave(0, burst)
 	// Every partition gets a record at once, so that the one which stays has work in flight too.
-	steady := s.wave(0, streamRecords)
+	// The closer they follow, the less often a rebalance finds the consumer's hands empty.
+	steady := s.wave(0, min(max(s.affordable(streamLength/2)/len(first), streamRecords), denseStreamRecords))
 	for i := range steady {
 		steady[i].Over = streamLength
 	}
@@ -253,9 +255,14 @@ func (s *suite) uneven() []spec.Traffic {
 // backlog fills the first partition with as many records as the consumer can take in good time.
 func (s *suite) backlog() []spec.Traffic {
 	traffic := s.wave(0, burst)
-	each := max(s.habits.latency/time.Duration(burst*len(traffic)), 1)
-	traffic[0].Records = int(min(max(backlogTime/each, burst), backlogRecords))
+	traffic[0].Records = min(max(s.affordable(backlogTime), burst), backlogRecords)
 	return traffic
+}
+
+// affordable is how many records the consumer can output in a time, going by the control run.
+func (s *suite) affordable(in time.Duration) int {
+	each := max(s.habits.latency/time.Duration(burst*len(s.wave(0, burst))), time.Microsecond)
+	return int(in / each)
 }
 
 func (s *suite) oddities() {
