@@ -46,11 +46,28 @@ func (fs *faults) hit(f *fault, m *member) {
 		m.stop(f.Downtime())
 	case spec.Pause:
 		m.pause()
-		fs.healAfter(f, cmp.Or(f.For, spec.DefaultDown), m.resume)
+		fs.resumeOnceReplaced(f, m)
 		fs.addInstance(f)
 	default:
 		m.kill(f.Downtime())
 	}
+}
+
+// resumeOnceReplaced ends a pause. In the standard suite its length counts from
+// the first fetch of another instance, which may follow its join by a long way on
+// a busy machine. That instance may also be waiting for this one, hence the limit.
+func (fs *faults) resumeOnceReplaced(f *fault, m *member) {
+	fetching := func(other *member) bool { return len(other.wire.reads) > 0 }
+	limit := fs.clock.now[fair] + fs.drain
+	var review func()
+	review = func() {
+		if fs.opts.Scenario != nil || fs.clock.now[fair] >= limit || slices.ContainsFunc(fs.active(), fetching) {
+			fs.healAfter(f, cmp.Or(f.For, spec.DefaultDown), m.resume)
+		} else {
+			fs.clock.after(fair, slowTick, review)
+		}
+	}
+	review()
 }
 
 // addInstance starts one more instance. Until it gets through, f has not done its work.
