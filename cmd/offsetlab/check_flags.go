@@ -76,6 +76,13 @@ func (f *checkFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.out, "out", "", "save counterexamples in `DIR` (default: a new temporary directory)")
 	flags.StringVar(&f.junit, "junit", "", "also save the result as JUnit XML in `FILE`")
 	f.outputFlags.register(cmd)
+	for name, values := range map[string][]string{
+		"promise": {string(explore.AtLeastOnce), string(explore.AtMostOnce), string(explore.ExactlyOnce)},
+		"id":      {string(harness.Tokens), string(harness.UUIDs), string(harness.Integers)},
+	} {
+		// This fails only for a flag that does not exist.
+		_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp))
+	}
 }
 
 // builtInOnly are flags that other commands have, with what to do in their place.
