@@ -196,23 +196,30 @@ func (c *checker) needless() bool {
 // and repeated records are facts, but a stall may be the machine's fault.
 func (c *checker) confirm(ctx context.Context, s *spec.Scenario, first *played) (*played, error) {
 	breaches := first.breaches()
-	if len(breaches) == 0 || c.opts.Virtual != nil || slices.ContainsFunc(breaches, func(c check.Cause) bool { return c.Harm != "stalled" }) {
+	facts := slices.DeleteFunc(slices.Clone(breaches), func(c check.Cause) bool { return c.Harm == "stalled" })
+	if len(facts) == len(breaches) || c.opts.Virtual != nil {
 		return first, nil
 	}
 	c.alone.Lock()
 	defer c.alone.Unlock()
 	if c.needless() {
+		if len(facts) > 0 {
+			return first, nil
+		}
 		return nil, explore.ErrLeftOut
 	}
 	second, err := c.play(ctx, s, 2*c.opts.Drain)
 	if err != nil {
 		return nil, err
 	}
-	if len(second.breaches()) > 0 {
+	switch {
+	case len(second.breaches()) > 0:
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.broken = true // before the next in line looks
-	} else {
+	case len(facts) > 0:
+		return first, nil
+	default:
 		second.notes = append(second.notes, fmt.Sprintf("the trial %s stalled once, and passed alone with twice the wait (%s)", s.Name, breaches[0].Text))
 	}
 	return second, nil
