@@ -72,7 +72,7 @@ func passed(w Workload, r *sim.Result) error {
 	why := fmt.Sprintf("it was asked for only %d of %d records", r.Owed, r.Produced)
 	if len(r.Causes) > 0 {
 		why = r.Causes[0].Text
-	} else if len(r.Notes) > 0 {
+	} else if len(r.Notes) > 0 && r.Verdict != check.Clean {
 		why = r.Notes[0]
 	}
 	return fmt.Errorf("%w: the verdict on %s is %q: %s", ErrNotPassed, r.Consumer, r.Verdict, why)
