@@ -49,6 +49,8 @@ type memberView struct {
 	stored map[history.Partition]int64
 	latest map[history.Partition][]int64
 	ids    []groupMember
+	// trespassed are the partitions that it has committed to without holding them.
+	trespassed []history.Partition
 	// told is set from when it hears of a rebalance until it has its share.
 	told    bool
 	joining int // requests that wait in the coordinator

@@ -121,23 +121,33 @@ func (m *member) commitStep(isStep bool, refusal kmsg.Response, send func() (kms
 	return resp
 }
 
-// committed records positions that the brokers have stored, unless they change nothing.
+// committed records positions that the brokers have stored, unless they tell nothing new.
 func (m *member) committed(positions []history.Position) {
-	changed := false
+	news := false
 	for _, p := range positions {
 		m.exempt(p) // it may store where it starts before it reads from there
 		was, stored := m.brokers.committed[p.Partition]
-		changed = changed || !stored || was != p.Offset
+		news = m.trespasses(p.Partition) || news || !stored || was != p.Offset
 		if p.Offset > was && m.seen.records {
 			m.seen.committed, m.seen.lastCommit = true, m.age()
 			m.progress()
 		}
 		m.brokers.committed[p.Partition] = p.Offset
 	}
-	if changed {
+	if news {
 		history.SortPositions(positions)
 		m.record(history.Event{Kind: history.Commit, Actor: m.name, Name: history.Kafka, Positions: positions})
 	}
+}
+
+// trespasses reports whether a member commits to a partition that it does not
+// hold, for the first time. That is a finding even if the offset stays the same.
+func (m *member) trespasses(p history.Partition) bool {
+	if len(m.wire.ids) == 0 || m.brokers.owners[p] == m || slices.Contains(m.wire.trespassed, p) {
+		return false
+	}
+	m.wire.trespassed = append(m.wire.trespassed, p)
+	return true
 }
 
 func (m *member) transaction(id string) *transaction {
