@@ -22,6 +22,7 @@ import (
 	"github.com/offsetlab/offsetlab/sim/cluster/internal/traffic"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
+	"github.com/offsetlab/offsetlab/sim/world"
 )
 
 const (
@@ -42,6 +43,10 @@ type Options struct {
 	// Spread deals the leaders out over the brokers. Otherwise they share one
 	// with the coordinator, so that a look at all partitions is one request.
 	Spread bool
+	// Ahead lets small traffic reach the brokers before it is due, which saves
+	// requests and changes nothing that a Client or Record sees. Outside clients
+	// would see it. Faults of the scenario must come no sooner than their At.
+	Ahead bool
 	// Loopback also serves outside clients over TCP on 127.0.0.1.
 	Loopback bool
 	// Wrap wraps the broker's side of each outside client's connection. The
@@ -77,6 +82,8 @@ type stream struct {
 	start      atomic.Int64 // the earliest offset
 	gapEnd     atomic.Int64 // the earliest that kfake has, if compaction made that higher
 	leaderless atomic.Int32 // the faults that keep it so
+
+	early []world.Record // what was sent ahead, by offset
 }
 
 var errClosed = errors.New("the cluster is closed")
@@ -119,6 +126,12 @@ func New(s *spec.Scenario, opts Options) (*Cluster, error) {
 	}
 	if opts.Group != "" {
 		c.placeCoordinator(home)
+	}
+	if opts.Ahead {
+		if err := c.sendAhead(s); err != nil {
+			c.Close()
+			return nil, fmt.Errorf("producing: %w", err)
+		}
 	}
 	return c, nil
 }

@@ -74,6 +74,9 @@ func (c *Cluster) inject(f spec.Fault) (undo func(), err error) {
 	if !Handles(f.Do) {
 		return nil, errors.New("not a fault of the cluster")
 	}
+	if traffic.Reshapes(f.Do) && c.producer.Ahead() {
+		return nil, errors.New("the scenario does not have it this early, and later traffic was already sent")
+	}
 	topic, err := c.producer.Topics.Named(f.Topic)
 	if err != nil {
 		return nil, err

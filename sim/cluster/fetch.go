@@ -25,6 +25,9 @@ func (cl *Client) Fetch(from []history.Position, want int) ([]world.Fetched, err
 	if err := cl.findLeaders(); err != nil {
 		return nil, err
 	}
+	if cl.cluster.producer.Ahead() {
+		return cl.fetchDue(from, want)
+	}
 	var unavailable error
 	for _, p := range from {
 		node, err := cl.leaderOf(p.Partition)

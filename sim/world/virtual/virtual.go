@@ -22,6 +22,10 @@ const Latency = time.Millisecond
 
 // Run plays a valid scenario to a program. It is a world.Runner.
 func Run(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions) (*history.History, error) {
+	return run(ctx, s, p, options, true)
+}
+
+func run(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions, ahead bool) (*history.History, error) {
 	var kafka *cluster.Cluster
 	defer func() {
 		if kafka != nil {
@@ -32,7 +36,7 @@ func Run(ctx context.Context, s *spec.Scenario, p *world.Program, options world.
 		Latency: Latency,
 		Disk:    func(world.Area) (stage.Disk, error) { return NewDisk(), nil },
 		Connect: func(record func(history.Event)) (_ stage.Cluster, _ stage.Client, err error) {
-			if kafka, err = cluster.New(s, cluster.Options{Record: record, Group: group}); err != nil {
+			if kafka, err = cluster.New(s, cluster.Options{Record: record, Group: group, Ahead: ahead}); err != nil {
 				return nil, nil, err
 			}
 			return kafka, kafka.Client(group, !p.ReadUncommitted), nil

@@ -38,6 +38,8 @@ type Producer struct {
 	zero  int64 // the timestamp of time 0
 	now   time.Duration
 	last  time.Duration
+	// The brokers already have the records that are due before sentBefore.
+	sentBefore time.Duration
 
 	value, key  []byte // the record being built
 	unsentBytes int
@@ -53,7 +55,7 @@ func New(s *spec.Scenario, opts Options) (*Producer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Producer{Topics: topics, Logs: logs, opts: opts, zero: time.Now().UnixMilli(), now: BeforeStart}
+	p := &Producer{Topics: topics, Logs: logs, opts: opts, zero: time.Now().UnixMilli(), now: BeforeStart, sentBefore: BeforeStart}
 	size := 0
 	for i, t := range s.Traffic {
 		src, err := newSource(t, i, s.Seed, topics)
@@ -133,14 +135,16 @@ func (p *Producer) add(s *source) error {
 	if err != nil {
 		return err
 	}
-	r := wire.Record{Key: key, UnixMilli: p.zero + s.due.Milliseconds()}
-	p.fill(&r, s, l.next)
-	size := l.unsent.Add(&r, s.producer, sequence)
+	if s.due >= p.sentBefore {
+		r := wire.Record{Key: key, UnixMilli: p.zero + s.due.Milliseconds()}
+		p.fill(&r, s, l.next)
+		size := l.unsent.Add(&r, s.producer, sequence)
+		l.Largest = max(l.Largest, size)
+		p.unsentBytes += size
+	}
 	p.note(s, l)
 	l.next++
 	l.End++
-	l.Largest = max(l.Largest, size)
-	p.unsentBytes += size
 	if p.unsentBytes >= requestBytes {
 		return p.flush()
 	}
