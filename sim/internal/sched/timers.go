@@ -21,34 +21,31 @@ func (h *timerHeap[L]) len() int { return len(h.timers) }
 
 func (h *timerHeap[L]) next() time.Duration { return h.timers[0].at }
 
-func (h *timerHeap[L]) before(i, j int) bool {
-	a, b := &h.timers[i], &h.timers[j]
-	return a.at < b.at || a.at == b.at && a.order < b.order
-}
-
-func (h *timerHeap[L]) swap(i, j int) { h.timers[i], h.timers[j] = h.timers[j], h.timers[i] }
+func (t *timer[L]) before(u *timer[L]) bool { return t.at < u.at || t.at == u.at && t.order < u.order }
 
 func (h *timerHeap[L]) push(t timer[L]) {
 	h.pushed++
 	t.order = h.pushed
+	i := len(h.timers)
 	h.timers = append(h.timers, t)
-	for i := len(h.timers) - 1; i > 0 && h.before(i, (i-1)/2); i = (i - 1) / 2 {
-		h.swap(i, (i-1)/2)
+	for ; i > 0 && t.before(&h.timers[(i-1)/2]); i = (i - 1) / 2 {
+		h.timers[i] = h.timers[(i-1)/2]
 	}
+	h.timers[i] = t
 }
 
 func (h *timerHeap[L]) pop() timer[L] {
-	first, last := h.timers[0], len(h.timers)-1
-	h.timers[0], h.timers = h.timers[last], h.timers[:last]
-	for i := 0; ; {
-		child := 2*i + 1
-		if child+1 < last && h.before(child+1, child) {
+	timers, last := h.timers, len(h.timers)-1
+	first, i := timers[0], 0
+	for child := 1; child < last; child = 2*i + 1 {
+		if child+1 < last && timers[child+1].before(&timers[child]) {
 			child++
 		}
-		if child >= last || !h.before(child, i) {
-			return first
+		if !timers[child].before(&timers[last]) {
+			break
 		}
-		h.swap(i, child)
-		i = child
+		timers[i], i = timers[child], child
 	}
+	timers[i], h.timers = timers[last], timers[:last]
+	return first
 }

@@ -50,6 +50,15 @@ func (d *disks) area(area world.Area) *directory {
 	return dir
 }
 
+func (d *disks) offload(operation func() error) (err error) {
+	d.busy.Add(1)
+	d.run.sched.Offload(func() {
+		defer d.busy.Done()
+		err = operation()
+	})
+	return err
+}
+
 // closeFiles does what the operating system does for a process that has ended.
 func (d *disks) closeFiles() (err error) {
 	d.busy.Wait()
@@ -124,11 +133,11 @@ type directory struct {
 func (d *directory) io(operation func() error) (err error) {
 	s := d.run.sched
 	s.Check()
-	d.run.disks.busy.Add(1)
-	s.Offload(func() {
-		defer d.run.disks.busy.Done()
+	if d.run.platform.WallClock {
+		err = d.run.disks.offload(operation)
+	} else {
 		err = operation()
-	})
+	}
 	s.Check()
 	if !errors.Is(err, fs.ErrNotExist) {
 		d.run.must("using the disk", err)

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -43,8 +44,8 @@ type run struct {
 // Run is a world.Runner on the given platform.
 func Run(ctx context.Context, s *spec.Scenario, p *world.Program, platform Platform, options world.RunOptions) (h *history.History, err error) {
 	r := &run{ctx: ctx, scenario: s, program: p, platform: platform, options: options}
-	r.history = &history.History{Places: p.Places, Reset: p.Reset, Upsert: p.Upsert, ReadUncommitted: p.ReadUncommitted,
-		Events: make([]history.Event, 0, 128)}
+	r.history = &history.History{Places: p.Places, Reset: p.Reset, Upsert: p.Upsert, ReadUncommitted: p.ReadUncommitted}
+	defer borrowEvents(r.history)()
 	r.kafka.run, r.group.run, r.disks.run, r.sink.run, r.stores.run = r, r, r, r, r
 	r.steps.run, r.faults.run, r.drain.run = r, r, r
 
@@ -70,6 +71,23 @@ func Run(ctx context.Context, s *spec.Scenario, p *world.Program, platform Platf
 	r.sched.At(0, r.start)
 	r.drain.begin()
 	return r.history, r.sched.Run(ctx)
+}
+
+var spareEvents = sync.Pool{New: func() any { return new([]history.Event) }}
+
+// borrowEvents has h record into a list that an earlier run has grown. Growing
+// a new one would be a third of all that a short run allocates.
+func borrowEvents(h *history.History) (giveBack func()) {
+	const mostKept = 1 << 16
+	spare := spareEvents.Get().(*[]history.Event)
+	h.Events = *spare
+	return func() {
+		if used := h.Events; cap(used) <= mostKept {
+			h.Events, *spare = slices.Clone(used), used[:0]
+			clear(used)
+			spareEvents.Put(spare)
+		}
+	}
 }
 
 // declareStart records what the consumer was told not to read.

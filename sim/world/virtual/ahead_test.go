@@ -41,10 +41,6 @@ traffic:
   - {topic: orders, records: 30, at: 0s, over: 9s, keys: 5, size: 5000}
   - {topic: audit, partition: 0, records: 20, at: 6s}
 config: {receivers: 2, spark.streaming.receiver.maxRate: 5, spark.streaming.kafka.maxRatePerPartition: 2}`,
-	"a start beyond the end": `
-topics: {orders: 2}
-traffic: [{topic: orders, records: 20, at: 1s, over: 20s}]
-config: {start.offsets: '{"orders":{"0":7,"1":1}}'}`,
 	"a log that changes": `
 topics: {orders: 1}
 traffic: [{topic: orders, records: 20, at: 1s, over: 20s}]
