@@ -83,7 +83,7 @@ func BenchmarkTrial(b *testing.B) {
 // repeatRequests makes a history's produces, fetches and commits on a new
 // cluster, and nothing else.
 func repeatRequests(s *spec.Scenario, h *history.History) {
-	kafka := must(cluster.New(s, cluster.Options{Group: "job"}))
+	kafka := must(cluster.New(s, cluster.Options{Group: "job", Ahead: true}))
 	defer kafka.Close()
 	client := kafka.Client("job", false)
 	for _, e := range h.Events {

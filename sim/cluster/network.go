@@ -166,6 +166,7 @@ func (b *broker) hangUp() {
 	b.block()
 	if b.own.ReadWriteCloser != nil {
 		b.own.Close()
+		b.own.Release()
 	}
 }
 

@@ -11,6 +11,8 @@ import (
 	"os"
 	"sync"
 	"time"
+
+	"github.com/offsetlab/offsetlab/sim/internal/spare"
 )
 
 // Pipe returns the two ends of a connection between addresses a and b. What
@@ -21,6 +23,7 @@ func Pipe(a, b net.Addr) (atA, atB net.Conn) {
 		a, b   conn
 	})
 	p.ab.changed.L, p.ba.changed.L = &p.ab.mu, &p.ba.mu
+	p.ab.unread, p.ba.unread = *bytes.NewBuffer(spare.Take()), *bytes.NewBuffer(spare.Take())
 	p.a = conn{in: &p.ba, out: &p.ab, local: a, remote: b}
 	p.b = conn{in: &p.ab, out: &p.ba, local: b, remote: a}
 	return &p.a, &p.b
@@ -100,6 +103,9 @@ func (c *conn) Close() error {
 	c.in.update(func() {
 		c.in.readerClosed = true
 		c.in.stopAlarm()
+		c.in.unread.Reset()
+		spare.Give(c.in.unread.Bytes())
+		c.in.unread = bytes.Buffer{}
 	})
 	c.out.update(func() { c.out.writerClosed = true })
 	return nil

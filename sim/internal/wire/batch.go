@@ -6,6 +6,8 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/offsetlab/offsetlab/sim/internal/spare"
 )
 
 // BatchBytes bounds a batch of several records, like Kafka's batch.size.
@@ -51,6 +53,9 @@ type Batches struct {
 // number of the first record; other traffic gives nil.
 func (b *Batches) Begin(p *Producer, sequence int32, unixMilli int64) {
 	b.seal()
+	if b.buf == nil {
+		b.buf = spare.Take()
+	}
 	b.open, b.start, b.producer = true, len(b.buf), p
 	b.buf = append(b.buf, make([]byte, headerBytes)...)
 	b.header = kmsg.RecordBatch{
@@ -100,6 +105,12 @@ func (b *Batches) seal() {
 	b.header.AppendTo(batch[:0])
 	binary.BigEndian.PutUint32(batch[checksumStart:], crc32.Checksum(batch[checksumEnd:], castagnoli))
 	b.ends, b.open = append(b.ends, len(b.buf)), false
+}
+
+// Release empties b, and gives up its memory.
+func (b *Batches) Release() {
+	spare.Give(b.buf)
+	*b = Batches{}
 }
 
 // Empty reports whether there is nothing to take.

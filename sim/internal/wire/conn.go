@@ -11,6 +11,8 @@ import (
 	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
+
+	"github.com/offsetlab/offsetlab/sim/internal/spare"
 )
 
 // A Send sends req, at the version that it has, to one broker and decodes the
@@ -41,7 +43,16 @@ func (c *Conn) Do(req kmsg.Request, resp kmsg.Response) error {
 	return nil
 }
 
+// Release gives up the memory of c, and so the bytes of its last answer.
+func (c *Conn) Release() {
+	spare.Give(c.buf)
+	c.buf = nil
+}
+
 func (c *Conn) write(req kmsg.Request) error {
+	if c.buf == nil {
+		c.buf = spare.Take()
+	}
 	c.correlation++
 	c.buf = c.Formatter.AppendRequest(c.buf[:0], req, c.correlation)
 	_, err := c.Write(c.buf)

@@ -39,6 +39,7 @@ func (p *Producer) SendAhead(s *spec.Scenario) ([]Log, error) {
 	}
 	for i := range p.Logs {
 		p.Logs[i].Largest = early.Logs[i].Largest
+		early.Logs[i].unsent.Release()
 	}
 	p.sentBefore = until
 	return early.Logs, nil
