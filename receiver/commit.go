@@ -37,12 +37,14 @@ func (r *receiver) commitConsumed(a *assignment) {
 }
 
 // commit writes one ZooKeeper node per partition, so a crash can fall between
-// two. An error is only logged.
+// two. Nothing checks that the receiver still holds the partition, and an
+// error is only logged.
 func (r *receiver) commit(positions []world.Position, saved func(world.Position)) {
 	zooKeeper := r.Store(history.ZooKeeper)
 	err := r.Step(spec.StepCommit, func() (failed error) {
 		for i, p := range positions {
-			if err := zooKeeper.Save(positions[i : i+1]); err != nil {
+			save := func() error { return zooKeeper.Save(positions[i : i+1]) }
+			if err := r.As(r.name, save); err != nil {
 				failed = err
 			} else {
 				saved(p)

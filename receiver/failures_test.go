@@ -1,6 +1,10 @@
 package receiver_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/offsetlab/offsetlab/sim/check"
+)
 
 // Each case has the traffic of steady, so its numbers can be worked out by hand.
 type story struct {
@@ -97,4 +101,30 @@ func TestFailedWrites(t *testing.T) {
 		{"blocks wait for the next tick if their allocation fails", recovers, "{do: fail, on: wal, before: plan, nth: 5, times: 3}", harm{}},
 		{"without the WAL, a block that the driver refuses is lost", "checkpoint: write", "{do: fail, on: wal, at: 6100ms, times: 3}", harm{lost: 2}},
 	})
+}
+
+// The new partitions move orders/2 from receiver-2 to receiver-1 at 8.1s.
+func TestABlockIsCommittedAfterItsPartitionHasMoved(t *testing.T) {
+	const (
+		work = `
+topics: {orders: 3}
+traffic: [{topic: orders, partition: 2, records: 200, at: 50ms, over: 20s}]`
+		grow = "{do: add-partitions, topic: orders, to: 6, at: 8100ms}"
+	)
+	for _, c := range []struct {
+		name, config, faults string
+		want                 []string
+	}{
+		{"no rebalance", recovers, "", nil},
+		{"auto-commit comes before the release", commitAt8s, grow, nil},
+		{"record 80 is still in the buffer", recovers, grow, []string{"receiver-2 wrote offset 80 to ZooKeeper while it did not hold the partition"}},
+	} {
+		var got []string
+		for _, f := range run(t, work, "receivers: 2, "+c.config, c.faults).Findings {
+			if f.Kind == check.NonOwner {
+				got = append(got, f.Detail)
+			}
+		}
+		same(t, c.name, c.want, got)
+	}
 }

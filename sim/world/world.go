@@ -45,6 +45,9 @@ type World interface {
 
 	// Step runs work as a named step, so that faults can be aimed at it.
 	Step(name spec.Step, work func() error) error
+	// As runs work in the name of a member of the group, so that its writes
+	// are checked against the partitions of that actor's last Assign event.
+	As(actor string, work func() error) error
 	// Record adds an event to the history, at this time and, unless it names
 	// an Actor, from the caller's process. Fetches, outputs and writes to
 	// Kafka and stores are recorded by the world itself.

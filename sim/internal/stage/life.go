@@ -65,6 +65,13 @@ func (l *life) Executors() []world.Executor {
 
 func (l *life) Step(name spec.Step, work func() error) error { return l.steps.do(name, nil, work) }
 
+func (l *life) As(actor string, work func() error) error {
+	task := l.task()
+	defer func(outer string) { task.as = outer }(task.as)
+	task.as = actor
+	return work()
+}
+
 func (l *life) Record(e history.Event) {
 	l.sched.Check()
 	if e.Actor == "" {

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"time"
@@ -23,6 +24,7 @@ type taskState struct {
 	home   *process // the task dies with it
 	at     *process // an executor during Executor.Run, else home
 	within spec.Step
+	as     string // the actor during World.As
 }
 
 // executorLost unwinds a visiting task to its Executor.Run.
@@ -35,12 +37,12 @@ func (r *run) newProcess(name string) *process {
 
 func (r *run) task() *taskState { return &r.sched.Current().Local }
 
-// actor names the caller's process, and nothing outside a task.
+// actor names the caller's process or member, and nothing outside a task.
 func (r *run) actor() string {
 	if r.sched.Current() == nil {
 		return ""
 	}
-	return r.task().at.name
+	return cmp.Or(r.task().as, r.task().at.name)
 }
 
 // start begins a life of the consumer, as a supervisor would.
