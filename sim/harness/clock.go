@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 )
@@ -101,6 +102,9 @@ func (t *trial) tick() {
 	events, from := c.events, time.Now()
 	t.unlocked(func() {
 		time.Sleep(length)
+		// A timer puts this goroutine ahead of those that wait for a processor.
+		// Behind them, it is as late as the consumer's are.
+		runtime.Gosched()
 		t.sink.gather()
 	})
 	t.alive()

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"net"
 	"runtime"
-	"runtime/debug"
 	"slices"
 
 	"github.com/offsetlab/offsetlab/sim/history"
@@ -190,34 +189,3 @@ func (in *Instance) Transact(ctx context.Context, work func(*Tx) error) error {
 		return m.write(ctx, len(ids), ids, false, apply)
 	})
 }
-
-// A funcProcess is a life of a Go function. Nothing can end its goroutines,
-// so a kill relies on the fence.
-type funcProcess struct{ cancel func() }
-
-func startFunc(in *Instance) process {
-	ctx, cancel := context.WithCancel(context.Background())
-	go func() {
-		var err error = &crash{value: "runtime.Goexit was called, as by t.Fatal", bug: true}
-		defer func() {
-			if value := recover(); value != nil {
-				_, bug := value.(runtime.Error)
-				err = &crash{value, string(debug.Stack()), bug}
-			}
-			in.member.exited(err)
-			cancel()
-		}()
-		err = in.member.opts.Func(ctx, in)
-	}()
-	return funcProcess{cancel}
-}
-
-func (p funcProcess) kill() bool {
-	p.cancel()
-	return true
-}
-
-func (p funcProcess) stop()     { p.cancel() }
-func (p funcProcess) dismiss()  { p.cancel() }
-func (funcProcess) freeze(bool) {}
-func (funcProcess) log() string { return "" }

@@ -121,7 +121,8 @@ func (m *member) superviseStop() {
 	}
 	advice := "if it is only slow, raise " + m.opts.Setting("grace")
 	if m.opts.Func != nil {
-		m.defect = fmt.Sprintf("the consumer hangs: it had not returned %v after its context ended; %s", m.opts.Grace, advice)
+		m.defect = fmt.Sprintf("the consumer hangs: it had not returned %v after its context ended; %s\n%s",
+			m.opts.Grace, advice, m.process.(funcProcess).stack())
 		m.returned = true // or never will
 	} else {
 		m.note("the consumer was killed because it had not exited %v after SIGTERM; %s", m.opts.Grace, advice)

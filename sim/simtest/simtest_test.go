@@ -91,7 +91,7 @@ func TestTroubleInTheConsumerIsAnError(t *testing.T) {
 			err := outputThenCommit()(ctx, env)
 			<-t.Context().Done()
 			return err
-		}, `in the trial stop-idle, the consumer hangs.*simtest.Grace`},
+		}, `in the trial stop-idle, the consumer hangs.*simtest.Grace\n(.*\n)?.*simtest_test.go`},
 		"error": {func(context.Context, *simtest.Env) error { return errors.New("no licence key") }, `exited at once \(no licence key\)`},
 		"no id": {handling(func(ctx context.Context, env *simtest.Env, r *kgo.Record) error { return env.Output(ctx, r.Key) }),
 			`reported "key-\d+", which holds no id`},
