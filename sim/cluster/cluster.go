@@ -56,6 +56,9 @@ type Options struct {
 	// partition is chosen before. plain is the value that it would have had, with
 	// its mark and padding, and lasts until the next call.
 	Payload func(id history.ID, plain []byte) (key, value []byte, headers []kmsg.Header)
+	// Timestamp stamps each record as it is sent. By default a record has the
+	// time at which it is due, counted from New.
+	Timestamp func() time.Time
 }
 
 // A Cluster is safe for concurrent use.
@@ -102,7 +105,7 @@ func New(s *spec.Scenario, opts Options) (*Cluster, error) {
 	}
 	c := &Cluster{opts: opts, layout: 1}
 	var err error
-	c.producer, err = traffic.New(s, traffic.Options{Send: c.send, Record: opts.Record, Payload: opts.Payload})
+	c.producer, err = traffic.New(s, traffic.Options{Send: c.send, Record: opts.Record, Payload: opts.Payload, Timestamp: opts.Timestamp})
 	if err != nil {
 		return nil, err
 	}

@@ -135,7 +135,10 @@ func (t *trial) finish() {
 		t.end(history.Drained, "")
 	case o.Stalled > 0, quiet < t.drain && t.moreMayCome():
 	case o.Lost > 0 && t.opts.Promise.Forbids("lost"):
-		if quiet >= t.lateness() && (!t.inHand(o) || !t.tryRestart()) {
+		if quiet < t.lateness() || t.inHand(o) && t.tryRestart() {
+			return
+		}
+		if quiet >= t.drain { // they may wait for a retry in a table or a topic
 			t.end(history.Drained, "")
 		}
 	case t.habits != nil && t.commitDue():
@@ -145,7 +148,7 @@ func (t *trial) finish() {
 	}
 }
 
-// lateness is how long to wait for the output of a record that the position has passed.
+// lateness is how long an instance may keep a record that the position has passed.
 func (t *trial) lateness() time.Duration {
 	if t.habits == nil {
 		return t.drain
@@ -165,7 +168,7 @@ func (t *trial) moreMayCome() bool {
 			return !t.brokers.committedToEnd() && (quiet < lull || t.seen.lastCommit < t.seen.lastOutput && quiet < t.seen.lastCommit+lull)
 		}
 		return t.seen.group != "" || quiet < lull
-	case t.faults.pending() && t.commitDue():
+	case t.faults.pending() && t.habits.commits && !t.brokers.committedToEnd(): // its timer may be slower than the control showed
 		return true
 	case !slices.ContainsFunc(t.active(), func(m *member) bool { return m.fetched > m.written }):
 		return false

@@ -89,8 +89,8 @@ func (r *Result) Explain(c *explore.Counterexample) string {
 	for _, i := range telling(c) {
 		lines = append(lines, fmt.Sprintf("    %8v  %s", c.History.Events[i].At.Round(time.Millisecond), log.Describe(i)))
 	}
-	if k.Hint != "" && c.Harm != "lost" {
-		lines = append(lines, "  "+k.Hint)
+	if hint := k.Hints[c.Mechanism]; hint != "" {
+		lines = append(lines, "  "+hint)
 	}
 	for i := range lines {
 		lines[i] = printable(lines[i])

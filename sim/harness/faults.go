@@ -260,12 +260,13 @@ func (m *member) try(ctx context.Context, part spec.Part, operation func() error
 			err = ErrUnanswered
 		}
 	}
-	// Failures in a row take time, or a retry loop with no backoff would stop a virtual clock.
-	m.refusals++
-	if err == nil {
-		m.refusals = 0
-	} else if m.refusals > 1 && m.state < dying {
-		m.unlocked(func() { time.Sleep(slowTick / 2) })
+	// Failures in a row take ever more time, or a retry loop with no backoff
+	// would stop a virtual clock and flood the history.
+	m.refusals[part]++
+	if n := m.refusals[part]; err == nil {
+		m.refusals[part] = 0
+	} else if n > 1 && m.state < dying {
+		m.unlocked(func() { time.Sleep(min(slowTick/2*time.Duration(1+n/20), lull/2)) })
 	}
 	return err
 }

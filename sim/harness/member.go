@@ -11,6 +11,7 @@ import (
 
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/internal/tap"
+	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
 // A slot is a place in the deployment, which a supervisor keeps filled.
@@ -62,8 +63,8 @@ type member struct {
 	lastSeen time.Duration // the fair time up to which graceful counts
 	arrived  bool          // it has joined or fetched
 	returned bool
-	fenced   int // calls since its death
-	refusals int // in a row
+	fenced   int               // calls since its death
+	refusals map[spec.Part]int // in a row
 
 	// fetched and written count records, to tell if some are still in its hands.
 	fetched, written int64
@@ -80,7 +81,10 @@ func (t *trial) launch(s *slot) {
 	if s.retired || t.last != nil || t.over {
 		return
 	}
-	m := &member{trial: t, slot: s, name: fmt.Sprintf("consumer-%d", len(t.members)+1), since: t.clock.now[elapsed], wire: newMemberView()}
+	m := &member{
+		trial: t, slot: s, name: fmt.Sprintf("consumer-%d", len(t.members)+1), since: t.clock.now[elapsed],
+		refusals: map[spec.Part]int{}, wire: newMemberView(),
+	}
 	instance, err := m.connect()
 	if err == nil && t.opts.Func != nil {
 		m.process = startFunc(instance)

@@ -28,6 +28,8 @@ const (
 	DefaultStartup    = 30 * time.Second
 	DefaultDrain      = 10 * time.Second
 	DefaultGrace      = 10 * time.Second
+	// DefaultVirtualDrain is longer, since waiting on a virtual clock is cheap.
+	DefaultVirtualDrain = time.Minute
 )
 
 // Options describe a consumer and how to test it.
@@ -136,6 +138,9 @@ func (o *Options) complete() error {
 	}
 	o.Name, o.Group = cmp.Or(o.Name, "consumer"), cmp.Or(o.Group, DefaultGroup)
 	o.Partitions, o.IDs = cmp.Or(o.Partitions, DefaultPartitions), cmp.Or(o.IDs, Tokens)
+	if o.Virtual != nil {
+		o.Drain = cmp.Or(o.Drain, DefaultVirtualDrain)
+	}
 	o.Startup, o.Drain, o.Grace = cmp.Or(o.Startup, DefaultStartup), cmp.Or(o.Drain, DefaultDrain), cmp.Or(o.Grace, DefaultGrace)
 	if o.Func != nil && o.Output.Topic == "" && o.Output.ReadBack == nil {
 		o.Output.Reported = true

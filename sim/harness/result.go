@@ -35,9 +35,11 @@ type Case struct {
 	Skipped string
 	// Breaches are the causes of the harm that the promise forbids.
 	Breaches []check.Cause
-	// Hint is advice on a breach, and Log the tail of the consumer's stderr.
-	Hint, Log string
-	Took      time.Duration
+	// Hints are advice on some of the breaches, by mechanism.
+	Hints map[string]string
+	// Log is the tail of the consumer's stderr.
+	Log  string
+	Took time.Duration
 	// History is nil unless it ran.
 	History  *history.History
 	Scenario *spec.Scenario
@@ -125,14 +127,24 @@ func (c *checker) describe(p plan) Case {
 	if len(fired) > 0 {
 		k.Faults = strings.Join(fired, "; ")
 	}
+	k.Hints = map[string]string{}
 	for _, cause := range k.Breaches {
-		if cause.Harm == "stalled" {
-			k.Hint = t.hint
-		} else if cause.Mechanism == check.AbortedOutput && t.seen.uncommitted {
-			k.Hint = "it fetches with the isolation level read_uncommitted; exactly-once needs read_committed"
-		}
+		k.Hints[cause.Mechanism] = t.advise(cause)
 	}
 	return k
+}
+
+// advise says which setting may lie behind a breach, or returns "".
+func (t *trial) advise(cause check.Cause) string {
+	switch {
+	case cause.Harm == "stalled":
+		return t.hint
+	case cause.Mechanism == check.AbortedOutput && t.seen.uncommitted:
+		return "it fetches with the isolation level read_uncommitted; exactly-once needs read_committed"
+	case cause.Mechanism == check.CommitWithoutOutput && slices.ContainsFunc(t.scenario.Faults, func(f spec.Fault) bool { return f.On == spec.OnSink }):
+		return fmt.Sprintf("nothing more came out in %v; if it stores failed writes and retries later than that, raise %s", t.drain, t.opts.Setting("drain"))
+	}
+	return ""
 }
 
 // listGaps says which trials were not tried, grouped by the reason.

@@ -43,8 +43,8 @@ const (
 	streamRecords, streamLength = 30, 6 * time.Second
 	denseStreamRecords          = 90
 	// A backlog is larger than common limits on a poll or a batch, unless the
-	// consumer would take longer than backlogTime over it.
-	backlogRecords, backlogTime = 1100, 5 * time.Second
+	// consumer would take more than half the drain over it.
+	backlogRecords = 1100
 )
 
 // A suite builds the standard trials for one consumer.
@@ -178,6 +178,10 @@ func (s *suite) brief() time.Duration {
 	return (lull + s.habits.latency).Round(100 * time.Millisecond)
 }
 
+// outage outlasts a write's deadline and a few retries. A consumer that doubles
+// its pauses is still back within the drain.
+func (s *suite) outage() time.Duration { return s.opts.Drain * 4 / 5 }
+
 // gatedOnly marks a trial that needs to single out one write.
 func (s *suite) gatedOnly(p *plan) {
 	if !s.habits.gated {
@@ -193,13 +197,15 @@ func (s *suite) sinkTrouble() {
 	s.gatedOnly(s.add(kindSlowSink, "hold-one-write", "while one write is held", slices.Concat(first, s.wave(lull/4, 2)),
 		s.midBatch(slow), killIfEarly))
 	s.add(kindSlowSink, "stop-with-writes-held", "in a graceful stop", first, holdAll(s.brief()), at(lull/2, spec.Fault{Do: spec.Stop}), killIfEarly)
+	slow.By = s.outage()
+	s.gatedOnly(s.add(kindSlowSink, "slow-write", "after a slow write", first, s.midBatch(slow)))
 
 	fail := spec.Fault{Do: spec.Fail, On: spec.OnSink}
 	s.add(kindFailingSink, "fail-first-write", "at the first write", first, fail)
 	s.add(kindFailingSink, "fail-one-write", "during output", first, s.midBatch(fail))
-	// This outlasts a few retries. One that doubles its pauses is still back within the drain.
-	fail.For = s.opts.Drain * 4 / 5
+	fail.For = s.outage()
 	s.add(kindFailingSink, "sink-outage", "during output", first, s.midBatch(fail))
+	s.add(kindFailingSink, "stop-in-outage", "in a graceful stop", first, s.midBatch(fail), at(lull/2, spec.Fault{Do: spec.Stop}))
 	answers := 1
 	if len(s.opts.SinkProxies) > 0 { // a transaction takes several, and its last matters most
 		answers = min(4, s.habits.steps[spec.StepOutput])
@@ -237,8 +243,11 @@ func (s *suite) rebalances() {
 		s.midBatch(spec.Fault{Do: spec.Slow, On: spec.OnSink, By: s.brief()}), grow))
 	s.add(kindRebalance, "member-comes-and-goes", "in a stream of records", steady,
 		grow, at(streamLength/3, spec.Fault{Do: spec.Scale, To: 1}), at(streamLength*2/3, spec.Fault{Do: spec.Scale, To: 2}))
+	// In the end the first member is alone again, and must take up what it gave away.
+	shrink := at(act, spec.Fault{Do: spec.Scale, To: 1})
+	s.add(kindRebalance, "second-member-leaves", "when partitions come back", first, grow, shrink)
 	pause := spec.Fault{Do: spec.Pause, For: s.brief()}
-	s.add(kindZombie, "zombie-mid-batch", "during output", first, s.midBatch(pause))
+	s.add(kindZombie, "zombie-mid-batch", "during output", first, s.midBatch(pause), shrink)
 	pause.Before = spec.StepCommit
 	s.add(kindZombie, "zombie-before-commit", "before commit", first, pause)
 }
@@ -255,7 +264,7 @@ func (s *suite) uneven() []spec.Traffic {
 // backlog fills the first partition with as many records as the consumer can take in good time.
 func (s *suite) backlog() []spec.Traffic {
 	traffic := s.wave(0, burst)
-	traffic[0].Records = min(max(s.affordable(backlogTime), burst), backlogRecords)
+	traffic[0].Records = min(max(s.affordable(s.opts.Drain/2), burst), backlogRecords)
 	return traffic
 }
 
@@ -268,7 +277,9 @@ func (s *suite) affordable(in time.Duration) int {
 func (s *suite) oddities() {
 	first, kill := s.wave(0, burst), at(act, spec.Fault{Do: spec.Kill})
 	s.add(kindTraffic, "uneven-partitions", "at unequal offsets", slices.Concat(s.uneven(), s.wave(act+spec.DefaultDown/2, burst)), kill)
-	s.add(kindTraffic, "backlog", "after a backlog", s.backlog(), killIfEarly, kill)
+	backlog := s.backlog()
+	s.add(kindTraffic, "backlog", "after a backlog", backlog, killIfEarly, kill)
+	s.add(kindTraffic, "kill-mid-backlog", "inside a backlog", backlog, spec.Fault{Do: spec.Kill, During: spec.StepOutput, Records: backlog[0].Records/2 + 1})
 	s.add(kindBrokers, "fail-fetch", "at a failed fetch", first, spec.Fault{Do: spec.Fail, On: spec.OnFetch})
 	s.add(kindTraffic, "trickle", "after single records", s.stream(2*len(first), 2*lull), at(act, spec.Fault{Do: spec.Stop}))
 	s.add(kindBrokers, "move-leader", "after fetch", first, spec.Fault{Do: spec.MoveLeader, After: spec.StepFetch})

@@ -97,7 +97,7 @@ func (t *trial) open() (err error) {
 	if t.habits != nil {
 		group = cmp.Or(t.habits.group, group)
 	}
-	t.cluster, err = cluster.New(s, cluster.Options{Record: t.logged, Group: group, Payload: t.payload})
+	t.cluster, err = cluster.New(s, cluster.Options{Record: t.logged, Group: group, Payload: t.payload, Timestamp: justNow})
 	if err != nil {
 		return err
 	}
@@ -109,6 +109,10 @@ func (t *trial) open() (err error) {
 	}
 	return err
 }
+
+// justNow stamps records by the consumer's clock, which the story outruns. An
+// instance that starts in the same tick must find them older than itself.
+func justNow() time.Time { return time.Now().Add(-time.Millisecond) }
 
 func (t *trial) payload(id history.ID, plain []byte) (key, value []byte, headers []kmsg.Header) {
 	if t.opts.Payload == nil {

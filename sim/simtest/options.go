@@ -148,7 +148,8 @@ func Parallel(trials int) Option { return func(c *config) { c.Parallel = trials 
 // Startup bounds the wait for a new instance to join or fetch. The default is 30s.
 func Startup(limit time.Duration) Option { return func(c *config) { c.Startup = limit } }
 
-// Drain bounds the wait for a sign of progress. The default is 10s.
+// Drain bounds the wait for a sign of progress, and sizes outages and
+// backlogs. The default is 10s, or a minute in virtual time.
 func Drain(limit time.Duration) Option { return func(c *config) { c.Drain = limit } }
 
 // Grace bounds the wait for the consumer to return after its context ends. The default is 10s.

@@ -14,4 +14,10 @@ func TestVirtualTimeGivesTheSameVerdicts(t *testing.T) {
 	}
 }
 
+func TestVirtualTimeAffordsLongWaits(t *testing.T) {
+	for name, c := range patientCases {
+		t.Run(name, func(t *testing.T) { c.test(t, simtest.VirtualTime()) })
+	}
+}
+
 func BenchmarkSuiteInVirtualTime(b *testing.B) { benchmarkSuite(b, simtest.VirtualTime()) }

@@ -86,7 +86,7 @@ func Grade(t *testing.T, exercise string, consumer simtest.Consumer, timelines s
 func (r rule) fault(result *simtest.Result, v *verdict.Verdict) *explore.Counterexample {
 	own := slices.DeleteFunc(slices.Clone(result.Counterexamples), func(c explore.Counterexample) bool { return c.Mechanism != r.bug })
 	if examples := slices.Concat(own, result.Breaches()); len(examples) > 0 {
-		v.Summary, v.Detail = result.Headline(), result.Explain(&examples[0])
+		v.Summary, v.Detail = result.Headline(), optionAdvice.ReplaceAllString(result.Explain(&examples[0]), "")
 		if result.Kept() {
 			v.Summary = fmt.Sprintf("%s holds, but orders are %s for no good reason", r.promise, examples[0].Harm)
 		}
@@ -124,9 +124,10 @@ func shortcut(trial harness.Case, v *verdict.Verdict) *explore.Counterexample {
 	return c
 }
 
+// optionAdvice is about options that a student does not set.
 var optionAdvice = regexp.MustCompile(` \([^()]*simtest\.\w+\)|; if it [^;]* (set|raise) simtest\.\w+`)
 
-// explainError rewords simtest's advice, which is about options that a student does not set.
+// explainError rewords simtest's error for a student.
 func explainError(err error) (summary, detail string) {
 	if strings.Contains(err.Error(), "virtual clock is frozen") {
 		return "the consumer hangs", "The trials run on a virtual clock, which moves only while every goroutine waits. Look for a loop that never\n" +

@@ -24,6 +24,8 @@ type Options struct {
 	Record func(history.Event)
 	// Payload, if set, replaces each record's value, and its key unless nil.
 	Payload func(id history.ID, plain []byte) (key, value []byte, headers []kmsg.Header)
+	// Timestamp, if set, replaces the time at which a record is due.
+	Timestamp func() time.Time
 }
 
 // A Producer sends a scenario's traffic. It is not safe for concurrent use.
@@ -156,6 +158,9 @@ func (p *Producer) fill(r *wire.Record, s *source, id history.ID) {
 	r.Value[history.TokenSize] = history.SoundMark
 	if s.Poison != nil && *s.Poison == s.sent {
 		r.Value[history.TokenSize] = history.PoisonMark
+	}
+	if p.opts.Timestamp != nil {
+		r.UnixMilli = p.opts.Timestamp().UnixMilli()
 	}
 	if p.opts.Payload != nil {
 		var key []byte
