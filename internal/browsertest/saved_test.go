@@ -102,6 +102,30 @@ func TestACellOfTheComparisonOpensItsRun(t *testing.T) {
 	p.fitsAPhone()
 }
 
+func TestEveryPageNamesAConsumerThatWasNotRun(t *testing.T) {
+	s := load(t, "four-ranges")
+	s.Consumers, s.Expect = []spec.Consumer{{Name: "receiver-wal"}, {Name: "direct-store"}}, nil
+	options := sim.Options{Set: spec.Config{"checkpoint": "off"}}
+	r, err := sim.Run(t.Context(), s, scenarios.Offered(), options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	explored, err := sim.Explore(t.Context(), s, scenarios.Offered(), sim.ExploreOptions{Options: options})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, page := range []func(io.Writer) error{
+		func(w io.Writer) error { return html.Run(w, r) },
+		func(w io.Writer) error { return html.Compare(w, []*sim.Report{r, r}) },
+		func(w io.Writer) error { return html.Exploration(w, explored) },
+	} {
+		p := openSaved(t, page)
+		p.shows(".not-run", "Not run: receiver-wal: ", "needs a checkpoint directory")
+		p.has(1, ".not-run li")
+		p.fitsAPhone()
+	}
+}
+
 // Faults, transactions and recreated topics all give the drawing code odd shapes.
 func TestEveryBuiltInScenarioIsDrawn(t *testing.T) {
 	var reports []*sim.Report

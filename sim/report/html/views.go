@@ -35,6 +35,7 @@ type RunView struct {
 	About    string       `json:"about,omitempty"`
 	World    string       `json:"world,omitempty"`
 	Results  []resultView `json:"results"`
+	NotRun   []string     `json:"not_run,omitempty"`
 }
 
 type resultView struct {
@@ -54,6 +55,7 @@ type explorationView struct {
 	Scenario string         `json:"scenario"`
 	About    string         `json:"about,omitempty"`
 	Results  []exploredView `json:"results"`
+	NotRun   []string       `json:"not_run,omitempty"`
 }
 
 type exploredView struct {
@@ -91,7 +93,7 @@ func Exploration(w io.Writer, r *explore.Report) error {
 	for i := range r.Results {
 		timelines += len(r.Results[i].Counterexamples) + len(r.Results[i].Conditions)
 	}
-	view := &explorationView{Scenario: r.Scenario, About: r.About, Results: []exploredView{}}
+	view := &explorationView{Scenario: r.Scenario, About: r.About, Results: []exploredView{}, NotRun: r.NotRun}
 	for i := range r.Results {
 		result := exploredView{Result: &r.Results[i], Evidence: r.Results[i].Evidence()}
 		examples := slices.Clone(result.Counterexamples)
@@ -113,7 +115,7 @@ func Exploration(w io.Writer, r *explore.Report) error {
 // viewOf reduces a report for a page that holds this many timelines.
 func viewOf(r *sim.Report, timelines int) *RunView {
 	steps := min(max(stepsPerPage/max(timelines, 1), fewestSteps), mostSteps)
-	view := &RunView{Scenario: r.Scenario, About: r.About, World: r.World, Results: []resultView{}}
+	view := &RunView{Scenario: r.Scenario, About: r.About, World: r.World, Results: []resultView{}, NotRun: r.NotRun}
 	for i := range r.Results {
 		result := &r.Results[i]
 		h, outcome := result.History, &result.Outcome

@@ -2,7 +2,7 @@
 // links and the browser's history work.
 
 import { el, fill, table } from "./dom.js";
-import { heading, runHeading, RunPanel } from "./run.js";
+import { heading, notRun, runHeading, RunPanel } from "./run.js";
 import { outcome } from "./words.js";
 
 /**
@@ -40,7 +40,8 @@ function matrix(runs) {
     el("div", "bar", ...run.results.filter((r) => !columns.includes(r.consumer)).map((r) => cell(run, index, r, true))),
   ]).filter(([, cells]) => cells.hasChildNodes());
   return el("div", "",
-    heading({ scenario: "Which consumer loses or repeats records?", about: "Counts are records, and small print says what was at some time wrong with a stored offset. Open a cell to see why." }),
+    heading({ scenario: "Which consumer loses or repeats records?", about: "Counts are records, and small print says what was at some time wrong with a stored offset. Open a cell to see why." },
+      notRun(...runs)),
     rows.length > 0 && el("section", "card matrix", table(["scenario", ...columns], rows)),
     others.length > 0 && el("section", "card matrix others", table(["scenario", "consumers of its own"], others)));
 }

@@ -3,7 +3,7 @@
 import { announce, draggable, shareAt, slider, ticks } from "./axis.js";
 import { button, clamp, download, el, fill, folded, table } from "./dom.js";
 import { place } from "./draw.js";
-import { heading, RunPanel } from "./run.js";
+import { heading, notRun, RunPanel } from "./run.js";
 import { badge, clock, guaranteeBadge, legend, plural, verdictBadge } from "./words.js";
 
 const nanosPerMilli = 1e6;
@@ -102,7 +102,8 @@ function explored(result, index, end) {
 export function showExploration(main, exploration) {
   const { results } = exploration;
   const end = 1.01 * results.flatMap((r) => r.points ?? []).reduce((latest, point) => Math.max(latest, point.at / nanosPerMilli), 1);
-  fill(main, heading(exploration, el("p", "muted", "Each consumer was run again and again, with a fault at a different step. A guarantee is what no trial contradicted.")),
+  fill(main, heading(exploration, el("p", "muted", "Each consumer was run again and again, with a fault at a different step. A guarantee is what no trial contradicted."),
+    notRun(exploration)),
     results.length > 1 && el("section", "card", table(["consumer", "guarantee seen", "evidence"], results.map((r, i) =>
       [el("a", { href: `#consumer-${i}` }, r.consumer), guaranteeBadge(r.guarantee), r.evidence + (r.conditions ? `; worse under ${plural(r.conditions.length, "condition")}` : "")]))),
     ...results.map((result, i) => explored(result, i, end)));

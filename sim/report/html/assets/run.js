@@ -21,6 +21,15 @@ export function runHeading(run) {
     faults.length > 0 && el("p", "muted", `${faults.length > 1 ? "Faults" : "Fault"}: ${faults.join("; ")}.`));
 }
 
+/**
+ * Names the consumers that the settings did not suit, each reason once.
+ * @param {{not_run?: string[]}[]} reports
+ */
+export function notRun(...reports) {
+  const reasons = [...new Set(reports.flatMap((report) => report.not_run ?? []))];
+  return reasons.length > 0 && el("ul", "reasons not-run", ...reasons.map((why) => el("li", "", el("b", "", "Not run:"), ` ${why}`)));
+}
+
 /** @param {Run} run */
 export function lengthOf(run) {
   return Math.max(1, ...run.results.map((result) => result.end));
@@ -31,6 +40,7 @@ export class RunPanel {
   rail = el("div", "rail");
   #ticks = el("div", "");
   #rows = el("div", "rows");
+  #leftOut = el("div", "");
   #key = el("div", "bar key");
   #below = el("div", "");
   #all = button("", () => this.open(this.#results.map((r) => r.consumer)), "Open all");
@@ -45,7 +55,7 @@ export class RunPanel {
   element = el("div", "run",
     el("section", "card overview",
       el("div", "row head", el("span", "", this.#all), el("div", "ruler", this.#ticks, this.rail), el("span", "muted", "records, by partition")),
-      this.#rows, this.#key),
+      this.#rows, this.#key, this.#leftOut),
     this.#below);
 
   /** @param {string[]} [opened] the consumers to show in full at first */
@@ -67,6 +77,7 @@ export class RunPanel {
     fill(this.#ticks, ticks(end));
     fill(this.#rows, ...run.results.map((result) => overviewRow(result, scale, (chosen) => this.open([result.consumer], chosen))));
     fill(this.#key, riskLegend(), el("span", "end", stripLegend(run.results)));
+    fill(this.#leftOut, notRun(run));
     this.#below.style.visibility = wait ? "hidden" : "";
     if (!wait) this.#drawDetails();
     return this;

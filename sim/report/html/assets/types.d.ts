@@ -81,6 +81,7 @@ interface Run {
   about?: string;
   world?: string;
   results: Result[];
+  not_run?: string[];
 }
 
 /** Its time is in nanoseconds, unlike those of a Run. */
@@ -125,6 +126,7 @@ interface Exploration {
   scenario: string;
   about?: string;
   results: Explored[];
+  not_run?: string[];
 }
 
 interface PageData {
