@@ -30,7 +30,7 @@ type drain struct {
 	calm    time.Duration // the last record or fault, as far as is known
 	started time.Duration // the latest restart or end of a session, even if still to come
 	changed time.Duration // the last output or new position
-	worked  time.Duration // the end of the last long spell of World.Busy
+	worked  time.Duration // the end of the last long spell of World.Busy, or the batch after records were given up
 
 	// On the wall clock: the last moment at which the consumer was seen to be
 	// active, and the scheduler's idle time when that was noticed.
@@ -66,11 +66,13 @@ func (d *drain) begin() {
 
 func (d *drain) troubleUntil(t time.Duration) { d.calm = max(d.calm, t) }
 
-func (d *drain) restartAt(t time.Duration) { d.started = max(d.started, t) }
+// restartAt counts from just after t. A start on a tick then still gets the
+// second tick after it, which sends the commit of the first.
+func (d *drain) restartAt(t time.Duration) { d.started = max(d.started, t+1) }
 
 func (d *drain) wasBusy(since time.Duration) {
 	if now := d.run.now(); now-since >= d.run.program.Interval/2 {
-		d.worked = now
+		d.worked = max(d.worked, now)
 	}
 }
 

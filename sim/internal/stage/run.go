@@ -159,6 +159,8 @@ func (r *run) record(e history.Event) {
 		r.sink.settle()
 	case history.Output, history.Skip:
 		r.drain.output(e.IDs)
+	case history.Abandon: // the next batch, even an empty one, may store a position past the records
+		r.drain.worked = r.now() + r.program.Interval
 	}
 	e.At = r.now()
 	r.history.Add(e)
