@@ -166,7 +166,11 @@ func (q *inquiry) exited(exit int) string {
 func (q *inquiry) resumed(exit int, to *resume, where string) string {
 	where += number(to.offset)
 	if exit == none {
-		return "at " + q.at(to.event) + " " + q.actor(to.event) + " began to read from " + where
+		when := "at " + q.at(to.event)
+		if q.rebalanced(to) {
+			when += ", after a rebalance,"
+		}
+		return when + " " + q.actor(to.event) + " began to read from " + where
 	}
 	who := ""
 	if ended, reader := q.event(exit).Actor, q.event(to.event).Actor; ended != reader && ended != processOf(reader) {
@@ -178,6 +182,9 @@ func (q *inquiry) resumed(exit int, to *resume, where string) string {
 // whyReset says why a Resume did not follow a stored position, and whether
 // that is because the position was outside the log.
 func (q *inquiry) whyReset(p *partition, to *resume) (why string, outOfRange bool) {
+	if to.outside(to.reading) && (to.move == none || !to.outside(p.moves[to.move].offset)) {
+		return "reading had reached offset " + number(to.reading) + to.butTheLog(to.reading), true
+	}
 	if to.move == none {
 		if to.unread != none {
 			return q.placeName(to.unread) + " held offset " + number(to.unreadOffset) + ", but no restart reads it", false
@@ -190,11 +197,12 @@ func (q *inquiry) whyReset(p *partition, to *resume) (why string, outOfRange boo
 		if damage := q.damageBefore(m.event); damage != none {
 			return "no offset was stored after " + q.damaged(damage), false
 		}
+		if era := p.eraAt(m.event); era > 0 && q.event(p.eras[era-1].event).At == q.event(m.event).At {
+			return "no offset was stored after the topic was recreated at " + q.at(m.event), false
+		}
 		return "the stored offset was gone by " + q.at(m.event), false
-	case m.offset < to.start:
-		return q.placeName(m.place) + " held offset " + number(m.offset) + ", but the log began at " + number(to.start), true
-	case m.offset > to.end:
-		return q.placeName(m.place) + " held offset " + number(m.offset) + ", but the log ended at " + number(to.end), true
+	case to.outside(m.offset):
+		return q.placeName(m.place) + " held offset " + number(m.offset) + to.butTheLog(m.offset), true
 	}
 	return q.placeName(m.place) + " held offset " + number(m.offset) + ", which was not used", false
 }

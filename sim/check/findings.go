@@ -102,10 +102,11 @@ func (r *replay) auditEnd(f *fates) {
 	drained := r.ending() == history.Drained
 	for _, p := range r.states {
 		first := p.bound(p.era, 0)
+		last, hasOutput := lastOfStream(held, p.number)
+		hasOutput = hasOutput && last >= first // of the present log
 		if until, isUnsafe := runOf(unsafe, first); !isUnsafe {
 			first = until
 		}
-		last, hasOutput := lastOfStream(held, p.number)
 		for place, s := range p.slots {
 			if s.offset == none {
 				if drained && hasOutput && r.open(Missing, p, place) {

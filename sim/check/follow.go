@@ -54,14 +54,7 @@ func (f *Follower) Step() []history.Span {
 	r.now, f.next = f.next, f.next+1
 	e := &r.h.Events[r.now]
 	r.apply(e)
-	ids := e.IDs
-	if len(ids) == 0 {
-		for _, at := range e.Ranges {
-			if p := r.state(at.Partition); at.Len() > 0 {
-				ids = append(ids, p.between(p.era, at.From, at.Until))
-			}
-		}
-	}
+	ids := r.recordsOf(r.now, nil)
 	switch e.Kind {
 	case history.Resume:
 		for _, at := range e.Positions {
@@ -84,11 +77,7 @@ func (f *Follower) Step() []history.Span {
 }
 
 func (f *Follower) hold(actor string, ids []span) {
-	held := f.memory[actor]
-	for _, s := range ids {
-		held.Add(s)
-	}
-	f.memory[actor] = held
+	f.memory[actor] = with(f.memory[actor], ids)
 }
 
 func (f *Follower) release(ids []span) {

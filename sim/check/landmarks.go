@@ -35,17 +35,18 @@ func (x index) last(after, before int) int {
 
 // landmarks index the events that concern no records in particular.
 type landmarks struct {
-	never                       int // an event after all others
-	exits, failures             index
-	workerExits, driverStarts   index
-	exitsOf, assignsOf          map[string]index
-	looks                       index // Retained events
-	damages, addedPartitions    index
-	checkpoints, noCheckpoints  index
-	taskFailures, receiverStops index
-	lastFailures                index          // of jobs, since the last output or start
-	firstAbandon                map[string]int // by Detail
-	everRetained, fetchesListed bool
+	never                           int // an event after all others
+	exits, failures                 index
+	workerExits, driverStarts       index
+	exitsOf, assignsOf              map[string]index
+	looks                           index // Retained events
+	damages, drops, addedPartitions index
+	checkpoints, noCheckpoints      index
+	taskFailures, receiverStops     index
+	jobFailures                     index
+	lastFailures                    index          // of jobs, since the last output or start
+	firstAbandon                    map[string]int // by Detail
+	everRetained, fetchesListed     bool
 }
 
 func findLandmarks(h *history.History) *landmarks {
@@ -74,6 +75,9 @@ func findLandmarks(h *history.History) *landmarks {
 			m.looks = append(m.looks, i)
 			m.everRetained = m.everRetained || len(e.IDs) > 0
 		case history.Fault:
+			if e.Name == "drop-checkpoint" {
+				m.drops = append(m.drops, i)
+			}
 			if damageClause(e) != "" {
 				m.damages = append(m.damages, i)
 			} else if e.Name == "add-partitions" {
@@ -88,7 +92,7 @@ func findLandmarks(h *history.History) *landmarks {
 			case noteReceiverStopped:
 				m.receiverStops = append(m.receiverStops, i)
 			case history.JobFailed:
-				m.lastFailures = append(m.lastFailures, i)
+				m.jobFailures, m.lastFailures = append(m.jobFailures, i), append(m.lastFailures, i)
 			case noteTaskFailed:
 				m.taskFailures = append(m.taskFailures, i)
 			}
@@ -125,9 +129,10 @@ func damageClause(fault *history.Event) string {
 }
 
 // damageBefore finds the fault that a look at stored state came straight
-// after, or none.
+// after, or none. A dropped checkpoint comes first, since it leaves nothing for
+// another fault to damage.
 func (q *inquiry) damageBefore(look int) int {
-	for _, damage := range []int{q.damages.last(none, look), q.damages.first(look, q.never)} {
+	for _, damage := range []int{q.drops.last(none, look), q.damages.last(none, look), q.damages.first(look, q.never)} {
 		if damage != none && q.event(q.struck(damage)).At == q.event(look).At {
 			return damage
 		}
@@ -159,6 +164,16 @@ func (m *landmarks) interruption(actor string, after, before int) int {
 		return exit
 	}
 	return m.workerExits.last(after, before)
+}
+
+// rebalanced reports whether a Resume is that of a receiver which has just
+// been given its partitions anew.
+func (q *inquiry) rebalanced(to *resume) bool {
+	e := q.event(to.event)
+	assigns := q.assignsOf[e.Actor]
+	assign := assigns.last(none, to.event)
+	return history.IsWorker(e.Actor) && assign != none && q.event(assign).At == e.At && to.reading == none &&
+		assigns.last(max(q.exits.last(none, assign), q.receiverStops.last(none, assign)), assign) != none
 }
 
 // trespassed reports whether an event's actor had been told that it did not

@@ -26,7 +26,8 @@ const (
 	secondFetch
 	lastFetch
 	firstBlock
-	secondBlock
+	firstUsedBlock
+	secondUsedBlock
 	lastWALBlock
 	firstOutput
 	secondOutput
@@ -34,9 +35,11 @@ const (
 	lastMissing // an Abandon for a missing block
 	firstRetain // a Retain or Retained that lists it
 	lastRetain
-	passingMove // in trail.moves: the one since which it has been below the position
-	passingJump // in trail.resumes: the one since which reading has been above it
-	oneShort    // in trail.resumes: the first to begin at it because the position is one short
+	retainedTwice // the first Retained that lists it more than once
+	passingMove   // in trail.moves: the one since which it has been below the position
+	passingJump   // in trail.resumes: the one since which reading has been above it
+	oneShort      // in trail.resumes: the first to begin at it because the position is one short
+	overrun       // the first Plan whose range has no record, and is followed by it
 	layerCount
 )
 
@@ -82,8 +85,10 @@ func (q *inquiry) build(what question) layer {
 		return latest(q.mentions(history.Fetch))
 	case firstBlock:
 		return earliest(q.mentions(history.Block))
-	case secondBlock:
-		return earliest(repeats(q.mentions(history.Block)))
+	case firstUsedBlock:
+		return earliest(q.usedBlocks())
+	case secondUsedBlock:
+		return earliest(repeats(q.usedBlocks()))
 	case lastWALBlock:
 		return latest(q.only(history.InWAL, q.mentions(history.Block)))
 	case firstOutput:
@@ -98,6 +103,8 @@ func (q *inquiry) build(what question) layer {
 		return earliest(q.mentions(history.Retain, history.Retained))
 	case lastRetain:
 		return latest(q.mentions(history.Retain, history.Retained))
+	case retainedTwice:
+		return earliest(q.listedTwice(q.looks))
 	case passingMove:
 		return q.crossings(func(p *partition, step func(int, int, int64)) {
 			for i, m := range p.moves {
@@ -112,6 +119,8 @@ func (q *inquiry) build(what question) layer {
 				}
 			}
 		})
+	case overrun:
+		return earliest(q.overruns())
 	default:
 		return earliest(q.shortResumes())
 	}
@@ -127,20 +136,46 @@ func (q *inquiry) note(marks []mark, ids span, answer int) []mark {
 
 // mentions marks the records of events with the event, in order of time.
 func (q *inquiry) mentions(kinds ...history.Kind) (marks []mark) {
+	named := make([]span, 0, 8)
 	for i := range q.h.Events {
-		e := &q.h.Events[i]
-		if !slices.Contains(kinds, e.Kind) {
+		if !slices.Contains(kinds, q.h.Events[i].Kind) {
 			continue
 		}
-		for _, ids := range e.IDs {
+		named = q.recordsOf(i, named[:0])
+		for _, ids := range named {
 			marks = q.note(marks, ids, i)
 		}
-		if len(e.IDs) > 0 {
-			continue
+	}
+	return marks
+}
+
+// usedBlocks leaves out the records that died with their driver before any output.
+func (q *inquiry) usedBlocks() (used []mark) {
+	blocks := q.mentions(history.Block)
+	if len(blocks) == 0 || q.everRetained || q.untimed {
+		return blocks
+	}
+	exits := q.exitsOf[history.Driver]
+	output := make([]growingSet, len(exits)+1) // in each life
+	life := func(m mark) *growingSet { return &output[sort.SearchInts(exits, m.answer)] }
+	for _, m := range q.mentions(history.Output) {
+		life(m).add(m.span)
+	}
+	for _, m := range blocks {
+		for _, ids := range life(m).sift(set{m.span}, true) {
+			used = append(used, mark{ids, m.answer})
 		}
-		for _, at := range e.Ranges {
-			p := q.named(at.Partition)
-			marks = q.note(marks, p.between(p.eraAt(i), at.From, at.Until), i)
+	}
+	return used
+}
+
+// listedTwice marks the records that one event names more than once.
+func (q *inquiry) listedTwice(events index) (marks []mark) {
+	for _, i := range events {
+		var listed tally
+		listed.addAll(q.event(i).IDs)
+		for _, ids := range listed.again.flat() {
+			marks = q.note(marks, ids, i)
 		}
 	}
 	return marks
@@ -180,6 +215,32 @@ func (q *inquiry) shortResumes() (marks []mark) {
 			m := p.moves[to.move]
 			if m.oneShort && m.offset == to.offset && p.slots[m.place].habit.oneShort() && q.h.Places[m.place].Name != history.Checkpoint {
 				marks = q.note(marks, p.between(p.eraAt(to.event), to.offset, to.offset+1), i)
+			}
+		}
+	}
+	return marks
+}
+
+func (q *inquiry) overruns() (marks []mark) {
+	var gaps growingSet
+	if !q.h.ReadUncommitted {
+		gaps.addAll(q.aborted.flat())
+	}
+	for i := range q.h.Events {
+		switch e := &q.h.Events[i]; e.Kind {
+		case history.Compact:
+			gaps.addAll(e.IDs)
+		case history.Plan:
+			for _, at := range e.Ranges {
+				p := q.named(at.Partition)
+				planned := p.between(p.eraAt(i), at.From, at.Until)
+				next := planned.From
+				if until, isGap := gaps.run(next); isGap {
+					next = until
+				}
+				if at.Len() > 0 && next >= planned.Until {
+					marks = q.note(marks, span{From: next, Until: next + 1}, i)
+				}
 			}
 		}
 	}

@@ -15,6 +15,8 @@ type Log struct {
 	byName     map[history.Partition]*partitionLog
 	produced   growingSet
 	aborted    growingSet
+	// carried has the records of some events, by index, if a topic was recreated.
+	carried map[int][]span
 	// flaw is the first Produce event that contradicts the rest, or none.
 	flaw int
 }
@@ -48,6 +50,7 @@ func NewLog(h *history.History) *Log {
 	for _, name := range h.Streams {
 		l.addPartition(name)
 	}
+	recreated := false
 	for i := range h.Events {
 		switch e := &h.Events[i]; e.Kind {
 		case history.Produce:
@@ -55,12 +58,16 @@ func NewLog(h *history.History) *Log {
 				l.flaw = i
 			}
 		case history.Recreate:
+			recreated = true
 			for _, p := range l.partitions {
 				if p.Topic == e.Name {
 					p.eras = append(p.eras, era{event: i, firstSegment: len(p.segments)})
 				}
 			}
 		}
+	}
+	if recreated && l.flaw == none {
+		l.findCarried()
 	}
 	return l
 }

@@ -34,6 +34,7 @@ const (
 	BlockRedelivered   = "block-redelivered"    // they were received into two blocks
 	PositionOneShort   = "position-one-short"   // the position is the last offset done, not the next
 	TaskRetry          = "task-retry"           // a task ran again
+	GapOverrun         = "gap-overrun"          // a batch with only gaps in its range read past its end
 	Rebalance          = "rebalance"            // the partition changed hands with output uncommitted
 	Zombie             = "zombie"               // a member output them without holding the partition
 	Rewound            = "rewind"               // a write lowered the position

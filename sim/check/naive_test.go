@@ -270,10 +270,10 @@ func (n *naive) auditEnd() {
 	}
 	for _, place := range n.h.Places {
 		for _, r := range n.records {
-			if key := (placed{place.Name, r.Partition}); r.produced && r.copies > 0 {
+			if key := (placed{place.Name, r.Partition}); r.produced && r.copies > 0 && !r.ofOldTopic {
 				offset, stored := n.positions[key]
 				n.findIf(!stored, last, check.Missing, key)
-				n.findIf(stored && !r.ofOldTopic && offset <= r.offset, last, check.Behind, key)
+				n.findIf(stored && offset <= r.offset, last, check.Behind, key)
 			}
 		}
 	}

@@ -50,6 +50,8 @@ type partition struct {
 	// Resume. One beyond the end is refused by the broker, and counts for neither.
 	began, landed int64
 	beganInStart  int
+	// reading is where its reader will fetch next, or none if it has a new one.
+	reading int64
 	// reached follows the highest record that was output.
 	reached id
 	// safe is at or below the first record that a position must not pass.
@@ -81,7 +83,7 @@ func newReplay(log *Log) *replay {
 
 func (r *replay) addStates() {
 	for _, log := range r.partitions[len(r.states):] {
-		p := &partition{partitionLog: log, slots: make([]slot, len(r.h.Places)), beganInStart: none}
+		p := &partition{partitionLog: log, slots: make([]slot, len(r.h.Places)), beganInStart: none, reading: none}
 		for i := range p.slots {
 			p.slots[i].offset = none
 		}
@@ -154,6 +156,9 @@ func (r *replay) apply(e *history.Event) {
 			r.holdings = map[string][]history.Position{}
 		}
 		r.holdings[e.Actor] = e.Positions
+		for _, at := range e.Positions {
+			r.state(at.Partition).reading = none
+		}
 	case history.Resume:
 		r.resume(e)
 	case history.Fetch:
@@ -161,6 +166,7 @@ func (r *replay) apply(e *history.Event) {
 			p := r.state(at.Partition)
 			ids := p.between(p.era, at.From, at.Until)
 			r.cost.Reread += ids.Len() - r.fetched.add(ids)
+			p.reading = at.Until
 		}
 	case history.Block:
 		for _, at := range e.Ranges {
@@ -247,6 +253,9 @@ func (r *replay) start(e *history.Event) {
 	r.starts++
 	if r.starts > 1 {
 		r.auditDiverged()
+		for _, p := range r.states {
+			p.reading = none
+		}
 	}
 }
 

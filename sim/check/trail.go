@@ -22,7 +22,8 @@ type move struct {
 	offset  int64 // or none
 	reached int64 // by the output, or none
 	// oneShort means that the offset was the last done, not the next.
-	oneShort bool
+	oneShort  bool
+	beyondEnd bool // of the log as it then was
 }
 
 // A habit tells whether a place is given the last offset done as a rule. A
@@ -54,9 +55,24 @@ type resume struct {
 	reached    int64
 	start, end int64 // of the log
 	move       int   // the last before it, or none
+	// reading is the offset that a running reader jumped from, or none.
+	reading int64
 	// unread is a place that held a position but that no restart reads, or none.
 	unread       int
 	unreadOffset int64
+}
+
+// outside reports whether the broker would have refused an offset.
+func (to *resume) outside(offset int64) bool {
+	return offset != none && (offset < to.start || offset > to.end)
+}
+
+// butTheLog says why an offset was outside.
+func (to *resume) butTheLog(offset int64) string {
+	if offset < to.start {
+		return ", but the log began at " + number(to.start)
+	}
+	return ", but the log ended at " + number(to.end)
 }
 
 // A removal took ids from the log before the consumer had passed them.
@@ -76,7 +92,7 @@ func (r *replay) trackMove(p *partition, recreated bool) {
 	if last.place == place && last.offset == offset && (!recreated || place == none) {
 		return
 	}
-	next := move{event: r.now, place: place, offset: offset, reached: r.reachedOffset(p)}
+	next := move{event: r.now, place: place, offset: offset, reached: r.reachedOffset(p), beyondEnd: offset > p.end}
 	if place != none && r.h.Events[r.now].Kind == history.Commit {
 		next.oneShort = offset+1 == next.reached || offset+1 == p.blockEnd
 		habit := &p.slots[place].habit
@@ -95,8 +111,10 @@ func (r *replay) trackMove(p *partition, recreated bool) {
 
 func (r *replay) trackResume(p *partition, offset int64) {
 	next := resume{
-		event: r.now, offset: offset, reached: r.reachedOffset(p), start: p.start, end: p.end, move: len(p.moves) - 1, unread: none,
+		event: r.now, offset: offset, reached: r.reachedOffset(p), start: p.start, end: p.end, move: len(p.moves) - 1,
+		reading: p.reading, unread: none,
 	}
+	p.reading = offset
 	for place, s := range p.slots {
 		if s.offset != none && r.h.Places[place].Unread {
 			next.unread, next.unreadOffset = place, s.offset

@@ -59,8 +59,12 @@ func (q *inquiry) abandoned(abandon int) story {
 			return "print shows only the first ten records of a batch, and left " + v.them + " out " + v.when
 		}}
 	case history.BlockMissing:
-		exit := q.exits.first(q.ask(firstBlock), abandon)
-		if exit == none || q.ask(firstBlock) == none {
+		stored := q.ask(firstBlock)
+		if stored == none { // the driver died while it logged the block
+			stored = q.ask(firstFetch)
+		}
+		exit := q.exits.first(stored, abandon)
+		if exit == none || stored == none {
 			return story{BlockMissing, abandon, []int{abandon}, func(v voice) string {
 				return "the block that held " + v.them + " was missing when its batch ran " + v.when + aside(e.Detail)
 			}}

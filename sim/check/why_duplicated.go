@@ -1,6 +1,10 @@
 package check
 
-import "github.com/offsetlab/offsetlab/sim/history"
+import (
+	"strings"
+
+	"github.com/offsetlab/offsetlab/sim/history"
+)
 
 // A repeat holds the facts of some duplicated records.
 type repeat struct {
@@ -17,13 +21,16 @@ type repeat struct {
 func (q *inquiry) duplicated() story {
 	d := &repeat{inquiry: q, p: q.p, first: q.ask(firstOutput), second: q.ask(secondOutput)}
 	timed := d.second != none
-	block, again := q.ask(firstBlock), q.ask(secondBlock)
+	block, again := q.ask(firstUsedBlock), q.ask(secondUsedBlock)
 	// A driver that died while it logged a block recorded none, and only a look at the WAL shows it.
 	if seen := q.ask(firstRetain); seen != none && seen < block && d.wentBack(seen, block) {
 		block, again = seen, block
 	}
 	if again != none && (!timed || again < d.second) {
 		if timed && d.first < again && d.wentBack(d.first, again) {
+			if block < d.exit && d.exit < d.first && d.event(d.exit).Actor == history.Driver { // recovery did not wait for the receiver
+				return d.receivedTwice(block, again)
+			}
 			return d.restarted()
 		}
 		if timed && d.first > again && !d.outlived(block, again) {
@@ -55,6 +62,9 @@ func (q *inquiry) duplicated() story {
 // wentBack looks between two events for a Resume at or below the records.
 func (d *repeat) wentBack(after, before int) bool {
 	d.back, d.exit = nil, none
+	if d.run.era < len(d.p.eras) { // records that were fetched before a Recreate can be output after it
+		before = min(before, d.p.eras[d.run.era].event)
+	}
 	i := d.p.resumeBefore(before)
 	if i == none {
 		return false
@@ -64,8 +74,12 @@ func (d *repeat) wentBack(after, before int) bool {
 		return false
 	}
 	d.back, d.exit = back, d.interruption(d.event(after).Actor, after, back.event)
-	// Output goes on while a receiver is replaced, so its end may have come earlier.
-	for _, ends := range []index{d.workerExits, d.receiverStops} {
+	// Output goes on while a receiver is replaced or waits for its partitions,
+	// so its end may have come earlier.
+	if i > 0 && back.reading != none && d.event(d.p.resumes[i-1].event).At == d.event(back.event).At {
+		i-- // it began outside the log, and jumped at once
+	}
+	for _, ends := range []index{d.exitsOf[history.Driver], d.workerExits, d.receiverStops} {
 		if d.exit == none && i > 0 && history.IsWorker(d.event(back.event).Actor) {
 			d.exit = ends.last(d.p.resumes[i-1].event, back.event)
 		}
@@ -112,12 +126,12 @@ func (d *repeat) receivedTwice(block, again int) story {
 	events := []int{d.back.event, block, d.exit, again}
 	if e := d.event(block); e.Name == history.InWAL || e.Kind == history.Retained {
 		return story{WALAndRedelivery, d.back.event, events, func(v voice) string {
-			return v.theyWere + " in the WAL, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
+			return v.theyWere + " in the WAL" + d.butSource() + "; " + d.resumed(d.exit, d.back, "") +
 				", so " + v.theyWere + " output from the WAL and again from Kafka"
 		}}
 	}
 	return story{BlockRedelivered, d.back.event, events, func(v voice) string {
-		return v.theyWere + " received, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") +
+		return v.theyWere + " received" + d.butSource() + "; " + d.resumed(d.exit, d.back, "") +
 			", so " + v.theyWere + " received again"
 	}}
 }
@@ -134,7 +148,7 @@ func (d *repeat) inFlight(before int) (story, bool) {
 		mechanism = BlockRedelivered
 	}
 	return story{mechanism, d.back.event, []int{d.back.event, fetch, d.exit, before}, func(v voice) string {
-		return v.theyWere + " already fetched, but " + d.source() + "; " + d.resumed(d.exit, d.back, "") + ", so " + v.theyWere + " fetched again"
+		return v.theyWere + " already fetched" + d.butSource() + "; " + d.resumed(d.exit, d.back, "") + ", so " + v.theyWere + " fetched again"
 	}}, true
 }
 
@@ -159,6 +173,10 @@ func (d *repeat) source() string {
 	}
 	why, _ := d.whyReset(d.p, d.back)
 	return why
+}
+
+func (d *repeat) butSource() string {
+	return ", but " + strings.Replace(d.source(), ", but ", " and ", 1)
 }
 
 func (d *repeat) oneShort() (story, bool) {
@@ -201,6 +219,8 @@ func (d *repeat) restarted() story {
 		mechanism, after = CheckpointRerun, " to run the batch again"
 	case d.exit == none && d.event(d.first).Actor != d.event(d.back.event).Actor && !history.IsWorker(d.event(d.first).Actor):
 		mechanism, after = Rebalance, ", taking over from "+d.actor(d.first)
+	case d.exit == none && d.rebalanced(d.back):
+		mechanism = Rebalance
 	case d.exit == none && d.assignsOf[d.event(d.back.event).Actor].last(d.first, d.back.event) != none:
 		mechanism, after = Rebalance, " after a rebalance"
 	case d.exit == none:
@@ -221,5 +241,6 @@ func (d *repeat) rewound(m *move) bool {
 		return false
 	}
 	was := d.p.moves[d.back.move-1]
-	return was.place == m.place && d.p.eraAt(was.event) == d.run.era && d.below(d.p.bound(d.run.era, was.offset))
+	ofOldTopic := d.p.eraAt(was.event) != d.run.era || d.run.era > 0 && was.beyondEnd
+	return was.place == m.place && !ofOldTopic && d.below(d.p.bound(d.run.era, was.offset))
 }

@@ -88,21 +88,29 @@ func (l *loss) stale() (story, bool) {
 		return story{}, false
 	case l.passEvent() == recreate:
 		return story{StalePosition, recreate, []int{recreate, l.jumpEvent()}, func(v voice) string {
-			return "the topic was recreated " + v.when + " and began again at 0, but " + l.placeName(l.pass.place) +
-				" still held offset " + number(l.pass.offset)
+			return recreatedBut(v, l.placeName(l.pass.place)+" still held offset "+number(l.pass.offset))
 		}}, true
-	case l.pass != nil && l.fetchesListed && l.fetch == none && l.carriedOn(recreate):
+	case l.pass == nil:
+	case l.fetchesListed && l.fetch == none && l.carriedOn(recreate, l.pass.event):
 		return story{StalePosition, recreate, []int{recreate, l.pass.event}, func(v voice) string {
-			return "the topic was recreated " + v.when + " and began again at 0, but the consumer carried on from its old offset" + l.sealed()
+			return recreatedBut(v, "the consumer carried on from its old offset") + l.sealed()
+		}}, true
+	case l.pass.beyondEnd && history.IsWorker(l.event(l.pass.event).Actor):
+		return story{StalePosition, l.pass.event, []int{recreate, l.pass.event, l.jumpEvent()}, func(v voice) string {
+			return recreatedBut(v, "an offset of the old topic was stored afterwards") + l.sealed()
 		}}, true
 	}
 	return story{}, false
 }
 
-// carriedOn reports whether the position passed the records with no Resume since a Recreate.
-func (l *loss) carriedOn(recreate int) bool {
-	i := l.p.resumeBefore(l.pass.event)
-	return i == none || l.p.resumes[i].event < recreate
+func recreatedBut(v voice, clause string) string {
+	return "the topic was recreated " + v.when + " and began again at 0, but " + clause
+}
+
+// carriedOn reports whether no Resume came between a Recreate and a later event.
+func (q *inquiry) carriedOn(recreate, until int) bool {
+	i := q.p.resumeBefore(until)
+	return i == none || q.p.resumes[i].event < recreate
 }
 
 // onePast is for a record that a restart stepped over, because positions are one too high as a rule.
@@ -129,11 +137,12 @@ func (l *loss) jumped() (story, bool) {
 	if source != history.FromLatest && l.pass != nil && l.pass.event < l.jump.event {
 		return story{}, false
 	}
-	since := none
+	since, added := none, none
 	if l.jumpAt > 0 {
 		since = l.p.resumes[l.jumpAt-1].event
+	} else {
+		added = l.addedPartitions.last(none, l.jump.event)
 	}
-	added := l.addedPartitions.last(since, l.jump.event)
 	exit := l.exits.last(max(since, added), l.jump.event)
 	if reader := l.event(l.jump.event).Actor; reader == history.Driver { // which outlives its executors
 		exit = l.exitsOf[reader].last(max(since, added), l.jump.event)
@@ -151,7 +160,7 @@ func (l *loss) jumped() (story, bool) {
 	mechanism := ResetToLatest
 	if outOfRange {
 		mechanism = OutOfRangeLatest
-	} else if l.jumpAt == 0 && added != none {
+	} else if added != none {
 		mechanism, why, events = NewPartitionLatest, "the partition was new, so "+why, append(events, added)
 	}
 	return story{mechanism, l.jump.event, events, func(voice) string {
@@ -206,11 +215,17 @@ func (l *loss) committed() (story, bool) {
 	if !fetched {
 		incident = l.never // a cause of their own
 	}
-	return story{CommitWithoutOutput, incident, []int{l.pass.event, l.fetch}, func(v voice) string {
-		if fetched {
-			return v.theyWere + " fetched but never output, and the position moved past " + v.them + ": " + passed()
+	// A batch that could not be planned has no records to give up.
+	failure := l.jobFailures.last(l.driverStarts.last(none, l.pass.event), l.pass.event)
+	return story{CommitWithoutOutput, incident, []int{l.pass.event, l.fetch, failure}, func(v voice) string {
+		text := " never output, and the position moved past " + v.them + ": " + passed()
+		if failure != none {
+			text += "; the driver had carried on after a failure at " + l.at(failure) + aside(l.event(failure).Detail)
 		}
-		return v.theyWere + " never output, and the position moved past " + v.them + ": " + passed()
+		if fetched {
+			return v.theyWere + " fetched but" + text
+		}
+		return v.theyWere + text
 	}}, true
 }
 

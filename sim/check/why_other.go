@@ -40,6 +40,9 @@ func (q *inquiry) stalled() story {
 				aside(q.event(failure).Detail) + "; " + position()
 		}}
 	case history.Stuck:
+		if len(q.lastFailures) > 1 {
+			return q.keptFailing(position)
+		}
 		return story{Stuck, none, []int{q.end}, func(v voice) string {
 			return "the consumer was still waiting, without progress, " + v.when + aside(q.event(q.end).Detail) + "; " + position()
 		}}
@@ -47,6 +50,14 @@ func (q *inquiry) stalled() story {
 		return q.wentQuiet(fetch, position)
 	}
 	return story{CutShort, none, []int{q.end}, func(v voice) string { return "the run ended before " + v.theyWere + " output" }}
+}
+
+// keptFailing is for a consumer that ignores failures, and so never exits.
+func (q *inquiry) keptFailing(position func() string) story {
+	failure := q.lastFailures[len(q.lastFailures)-1]
+	return story{CrashLoop, none, []int{failure, q.end}, func(voice) string {
+		return "its batches kept failing, last at " + q.at(failure) + aside(q.event(failure).Detail) + "; " + position()
+	}}
 }
 
 // wentQuiet is for records that a drained consumer left behind.
@@ -61,14 +72,19 @@ func (q *inquiry) wentQuiet(fetch int, position func() string) story {
 		}}
 	case offset > q.p.end:
 		return story{PositionBeyondEnd, none, []int{q.end}, func(voice) string { return position() }}
-	case len(q.lastFailures) > 1: // it ignores failures, and so never exits
-		failure := q.lastFailures[len(q.lastFailures)-1]
-		return story{CrashLoop, none, []int{failure, q.end}, func(voice) string {
-			return "its batches kept failing, last at " + q.at(failure) + aside(q.event(failure).Detail) + "; " + position()
+	case len(q.lastFailures) > 1:
+		return q.keptFailing(position)
+	case len(q.p.resumes) == 0 && len(q.driverStarts) > 0 && len(q.addedPartitions) > 0: // a driver resumes all that it knows of
+		return story{NeverRead, q.never, []int{q.addedPartitions[0], q.end}, func(voice) string {
+			return "the partition was added after the consumer's first start, and the consumer never began to read it"
 		}}
 	case fetch != none:
 		return story{ReadNotOutput, none, []int{fetch, q.end}, func(v voice) string {
 			return v.theyWere + " fetched " + v.when + ", but the consumer went quiet without writing " + v.them + "; " + position()
+		}}
+	case q.run.era > 0 && q.carriedOn(q.p.eras[q.run.era-1].event, q.never) && q.below(q.p.bound(q.run.era, q.p.reading)):
+		return story{StalePosition, none, []int{q.p.eras[q.run.era-1].event, q.end}, func(v voice) string {
+			return recreatedBut(v, "the consumer went on waiting at its old offset; "+position())
 		}}
 	case q.fetchesListed:
 		return story{NeverRead, none, []int{q.end}, func(v voice) string {

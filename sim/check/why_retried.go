@@ -34,10 +34,20 @@ func (d *repeat) retried() story {
 			return v.theyWere + " output " + v.when + "; a task failed at " + d.at(failure) + aside(d.event(failure).Detail) + " and was run again"
 		}}
 	}
+	if plan := d.ask(overrun); plan != none && plan < d.first {
+		return story{GapOverrun, none, []int{d.first, plan, d.second}, func(v voice) string {
+			return "a batch whose offsets were all gaps read on past its end and output " + v.them + " " + v.when + ", and a later batch did so again"
+		}}
+	}
 	if d.exitsOf[processOf(first.Actor)].first(d.ask(firstFetch), d.first) == none { // or the first fetch died unused
 		if told, ok := d.inFlight(d.second); ok {
 			return told
 		}
+	}
+	if look := d.ask(retainedTwice); look != none && look < d.first {
+		return story{BlockRedelivered, look, []int{look, d.first, d.second}, func(v voice) string {
+			return "the WAL held " + v.them + " in two blocks " + v.when + ", and the restart output both"
+		}}
 	}
 	if processOf(first.Actor) != processOf(second.Actor) {
 		return story{OutputRepeated, d.p.resumeBefore(d.second), []int{d.second, d.first}, func(v voice) string {
