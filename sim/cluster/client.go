@@ -27,7 +27,7 @@ type Client struct {
 
 	// What the brokers said, and the layout at which they said it.
 	partitions               []history.Partition
-	leaders                  []int32 // of partitions
+	leaders                  []int32 // by stream
 	coordinator              int32
 	leadersAt, coordinatorAt int
 
@@ -108,20 +108,18 @@ func (cl *Client) findLeaders() error {
 	if err := cl.send(node, &req, &resp); err != nil {
 		return err
 	}
-	cl.partitions, cl.leaders = cl.partitions[:0], cl.leaders[:0]
+	cl.partitions, cl.leaders = cl.partitions[:0], slices.Repeat([]int32{noLeader}, len(cl.cluster.streams))
 	for i, t := range resp.Topics {
 		name := *req.Topics[i].Topic
 		if err := kerr.ErrorForCode(t.ErrorCode); err != nil {
 			return failure("topic "+name, err)
 		}
-		first := len(cl.leaders)
 		for index := range int32(len(t.Partitions)) {
 			cl.partitions = append(cl.partitions, history.Partition{Topic: name, Index: index})
-			cl.leaders = append(cl.leaders, noLeader)
 		}
 		for _, p := range t.Partitions {
-			if p.ErrorCode == 0 {
-				cl.leaders[first+int(p.Partition)] = p.Leader
+			if l := cl.cluster.producer.Topics.Log(history.Partition{Topic: name, Index: p.Partition}); l != nil && p.ErrorCode == 0 {
+				cl.leaders[l.Stream] = p.Leader
 			}
 		}
 	}
@@ -131,14 +129,14 @@ func (cl *Client) findLeaders() error {
 
 // leaderOf returns a leader that can be reached. It follows findLeaders.
 func (cl *Client) leaderOf(p history.Partition) (int32, error) {
-	i, found := slices.BinarySearchFunc(cl.partitions, p, history.Partition.Compare)
+	l := cl.cluster.producer.Topics.Log(p)
 	switch {
-	case !found:
+	case l == nil:
 		return 0, fmt.Errorf("%w: there is no partition %s", world.ErrUnavailable, p)
-	case cl.leaders[i] == noLeader:
+	case cl.leaders[l.Stream] == noLeader:
 		return 0, fmt.Errorf("%w: %s has no leader", world.ErrUnavailable, p)
 	}
-	return cl.leaders[i], cl.reach(cl.leaders[i])
+	return cl.leaders[l.Stream], cl.reach(cl.leaders[l.Stream])
 }
 
 func (cl *Client) sendToCoordinator(req kmsg.Request, resp kmsg.Response) error {

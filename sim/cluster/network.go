@@ -6,6 +6,7 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/twmb/franz-go/pkg/kmsg"
@@ -34,7 +35,7 @@ type broker struct {
 	down int       // the broker-down faults in force
 
 	mu      sync.Mutex
-	blocks  int // the faults that keep consumers away
+	blocks  atomic.Int32 // the faults that keep consumers away; mu is needed only to raise it
 	outside map[*outsideConn]struct{}
 }
 
@@ -107,7 +108,7 @@ func (b *broker) admit(raw net.Conn) bool {
 	b.cluster.visited.Store(true)
 	conn := &outsideConn{raw, b}
 	b.mu.Lock()
-	blocked := b.blocks > 0
+	blocked := b.blocked()
 	if !blocked {
 		if b.outside == nil {
 			b.outside = map[*outsideConn]struct{}{}
@@ -142,24 +143,16 @@ func (c *outsideConn) Close() error {
 func (b *broker) block() {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.blocks++
+	b.blocks.Add(1)
 	for conn := range b.outside {
 		conn.Conn.Close()
 	}
 	clear(b.outside)
 }
 
-func (b *broker) unblock() {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.blocks--
-}
+func (b *broker) unblock() { b.blocks.Add(-1) }
 
-func (b *broker) blocked() bool {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.blocks > 0
-}
+func (b *broker) blocked() bool { return b.blocks.Load() > 0 }
 
 // hangUp ends all connections for good.
 func (b *broker) hangUp() {

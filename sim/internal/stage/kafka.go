@@ -32,6 +32,7 @@ type kafka struct {
 	client  Client
 	changes int // to the cluster, by faults and their healing
 	changed *sched.Signal[taskState]
+	awaited []world.Partition // reused by awaitRecords
 	crossing
 }
 
@@ -165,7 +166,6 @@ func (k *kafka) awaitRecords(from []world.Position, deadline time.Duration) bool
 		return k.awaitFeed(from, deadline)
 	}
 	grain := pollGrain(len(from))
-	var partitions []world.Partition
 	for {
 		k.advance()
 		if k.client.Readable(from) {
@@ -174,14 +174,12 @@ func (k *kafka) awaitRecords(from []world.Position, deadline time.Duration) bool
 		if k.run.now() >= deadline {
 			return false
 		}
-		if partitions == nil {
-			partitions = make([]world.Partition, len(from))
-			for i, p := range from {
-				partitions[i] = p.Partition
-			}
+		k.awaited = k.awaited[:0]
+		for _, p := range from {
+			k.awaited = append(k.awaited, p.Partition)
 		}
 		until := deadline
-		if next, ok := k.cluster.NextArrival(partitions); ok {
+		if next, ok := k.cluster.NextArrival(k.awaited); ok && len(from) > 0 {
 			until = min(until, (max(next, k.run.now()+1) + grain - 1).Truncate(grain))
 		}
 		k.awaitChange(until)

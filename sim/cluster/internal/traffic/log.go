@@ -117,7 +117,8 @@ func newTopics(s *spec.Scenario) (Topics, []Log, error) {
 }
 
 func (ts Topics) find(name string) *Topic {
-	if i := sort.Search(len(ts), func(i int) bool { return ts[i].Name >= name }); i < len(ts) && ts[i].Name == name {
+	// The last topic needs no comparison, and is usually the only one.
+	if i := sort.Search(len(ts)-1, func(i int) bool { return ts[i].Name >= name }); i < len(ts) && ts[i].Name == name {
 		return &ts[i]
 	}
 	return nil

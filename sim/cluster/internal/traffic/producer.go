@@ -113,16 +113,13 @@ func (p *Producer) Advance(now time.Duration) error {
 			return err
 		}
 	}
-	if len(p.events) == 0 {
-		return nil
-	}
-	if err := p.flush(); err != nil {
-		return err
-	}
-	for i := range p.Logs {
-		p.Logs[i].run = 0
+	if p.unsentBytes > 0 {
+		if err := p.flush(); err != nil {
+			return err
+		}
 	}
 	for _, e := range p.events {
+		p.Topics.Log(e.Ranges[0].Partition).run = 0
 		p.opts.Record(e)
 	}
 	p.events = p.events[:0]
