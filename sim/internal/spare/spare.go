@@ -5,7 +5,7 @@ package spare
 import "sync"
 
 // largest is the most that is kept. A run that needs more is not short.
-const largest = 128 << 10
+const largest = 2 << 20
 
 var pool sync.Pool // of *[]byte
 

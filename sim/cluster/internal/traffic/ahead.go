@@ -9,10 +9,14 @@ import (
 	"github.com/offsetlab/offsetlab/sim/spec"
 )
 
-// mostAhead bounds the bytes that are sent ahead, since their reader keeps a copy.
-const mostAhead = 16 << 20
+const (
+	// mostAhead bounds the bytes that are sent ahead, since their reader keeps a copy.
+	mostAhead = 16 << 20
+	// mostSpared bounds the buffers left to the next run, each of which may grow large in time.
+	mostSpared = 16
 
-const never time.Duration = math.MaxInt64
+	never time.Duration = math.MaxInt64
+)
 
 // Reshapes reports whether a fault changes where later records go.
 func Reshapes(a spec.Action) bool { return a == spec.AddPartitions || a == spec.RecreateTopic }
@@ -39,7 +43,9 @@ func (p *Producer) SendAhead(s *spec.Scenario) ([]Log, error) {
 	}
 	for i := range p.Logs {
 		p.Logs[i].Largest = early.Logs[i].Largest
-		early.Logs[i].unsent.Release()
+		if i < mostSpared {
+			early.Logs[i].unsent.Release()
+		}
 	}
 	p.sentBefore = until
 	return early.Logs, nil
