@@ -63,11 +63,11 @@ func (rd reader) fetch(r world.Range) (world.Fetched, error) {
 }
 
 // poll returns at least one record, however far past r that is.
-func (rd reader) poll(r world.Range) ([]world.Record, error) {
+func (rd reader) poll(r world.Range) (world.Fetched, error) {
 	for {
 		fetched, err := rd.fetch(r)
 		if err != nil || len(fetched.Records) > 0 {
-			return fetched.Records, err
+			return fetched, err
 		}
 		r.From = fetched.Next
 	}
@@ -76,11 +76,11 @@ func (rd reader) poll(r world.Range) ([]world.Record, error) {
 // consecutive insists on a record at every offset.
 func (rd reader) consecutive(r world.Range, emit emitFunc) error {
 	for r.Len() > 0 {
-		records, err := rd.poll(r)
+		fetched, err := rd.poll(r)
 		if err != nil {
 			return err
 		}
-		records = records[:min(int64(len(records)), r.Len())]
+		records := fetched.Records[:min(int64(len(fetched.Records)), r.Len())]
 		n := sort.Search(len(records), func(i int) bool { return records[i].Offset != r.From+int64(i) })
 		if n == 0 {
 			return fmt.Errorf("got the wrong record for %v: offset %d, not %d", r.Partition, records[0].Offset, r.From)
@@ -89,7 +89,7 @@ func (rd reader) consecutive(r world.Range, emit emitFunc) error {
 			return err
 		}
 		r.From += int64(n)
-		world.Recycle(records)
+		fetched.Recycle()
 	}
 	return nil
 }
@@ -99,17 +99,18 @@ func (rd reader) consecutive(r world.Range, emit emitFunc) error {
 func (rd reader) compacted(r world.Range, emit emitFunc) error {
 	least := 1 // the first record passes unchecked
 	for r.Len() > 0 {
-		records, err := rd.poll(r)
+		fetched, err := rd.poll(r)
 		if err != nil {
 			return err
 		}
+		records := fetched.Records
 		n := max(countBelow(records, r.Until), least)
 		if err := emit(records[:n]); err != nil || n < len(records) {
 			return err
 		}
 		r.From = records[n-1].Offset + 1
 		least = 0
-		world.Recycle(records)
+		fetched.Recycle()
 	}
 	return nil
 }

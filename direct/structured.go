@@ -233,7 +233,7 @@ func (q *query) read(r world.Range, emit emitFunc) error {
 			return err
 		}
 		r.From = fetched.Next
-		world.Recycle(fetched.Records)
+		fetched.Recycle()
 	}
 	return nil
 }

@@ -32,6 +32,8 @@ const (
 	commitAt8s = "auto.commit.interval.ms: 2000, " // ZooKeeper holds 80
 	goOn       = "on.failure: continue, "
 	noBatching = "spark.streaming.driver.writeAheadLog.allowBatching: false, "
+	closeEach  = "spark.streaming.receiver.writeAheadLog.closeFileAfterWrite: true, " +
+		"spark.streaming.driver.writeAheadLog.closeFileAfterWrite: true"
 )
 
 func TestWithoutTheWAL(t *testing.T) {
@@ -80,8 +82,6 @@ func TestWithTheWALButNoRecovery(t *testing.T) {
 }
 
 func TestSyncModes(t *testing.T) {
-	const closeEach = "spark.streaming.receiver.writeAheadLog.closeFileAfterWrite: true, " +
-		"spark.streaming.driver.writeAheadLog.closeFileAfterWrite: true"
 	tell(t, []story{
 		{"always survives a power loss", recovers, powerLoss, harm{duplicated: 49}},
 		{"never survives a kill", recovers + "wal.sync: never", killDriver, harm{duplicated: 49}},
@@ -126,5 +126,20 @@ traffic: [{topic: orders, partition: 2, records: 200, at: 50ms, over: 20s}]`
 			}
 		}
 		same(t, c.name, c.want, got)
+	}
+}
+
+// The first block takes three fetches, so it is serialized and logged in pieces.
+func TestALargeBlock(t *testing.T) {
+	const work = `
+topics: {orders: 1}
+traffic: [{topic: orders, records: 250, size: 10000, at: 6s}]`
+	for _, s := range []story{
+		{"is read from memory", "", "", harm{}},
+		{"is read from the WAL", recovers, powerLoss, harm{duplicated: 1}},
+		{"is read from a WAL that was held until it closed", recovers + "wal.sync: on-close, " + closeEach, killDriver, harm{duplicated: 1}},
+		{"has one checksum for all its pieces", recovers + goOn, killDriver + ", {do: corrupt, at: 9s, on: wal}", harm{lost: 249}},
+	} {
+		t.Run(s.name, func(t *testing.T) { run(t, work, s.config, s.faults).wantHarm(t, s.want) })
 	}
 }

@@ -31,14 +31,15 @@ func (r *receiver) fetch(a *assignment) {
 		}
 		fetched, err := r.Kafka().Fetch(next, fetchRecords, fetchWait)
 		var outOfRange []world.Partition
-		for _, f := range fetched {
+		for n := range fetched {
+			f := &fetched[n]
 			if f.Err != nil {
 				outOfRange = append(outOfRange, f.Partition)
 				continue
 			}
 			i := indexOf(next, f.Partition)
 			next[i].Offset = f.Next
-			r.consume(a, &a.consumed[i], f.Records)
+			r.consume(a, &a.consumed[i], f)
 		}
 		if len(outOfRange) > 0 && r.holds(a) {
 			err = r.jump(a, next, outOfRange)
@@ -54,14 +55,15 @@ func (r *receiver) fetch(a *assignment) {
 func (r *receiver) holds(a *assignment) bool { return r.assignment == a && !r.stopping }
 
 // consume moves records into the buffer as fast as the rate limit allows.
-func (r *receiver) consume(a *assignment, at *world.Position, records []world.Record) {
+func (r *receiver) consume(a *assignment, at *world.Position, f *world.Fetched) {
 	var throttled hold
-	fetched := len(records)
+	records := f.Records
 	for len(records) > 0 && r.holds(a) {
 		now, rate := r.Now(), r.rate(a)
 		if n := r.limiter.take(now, rate, len(records)); n > 0 {
-			r.add(chunk{at.Partition, records[:n], n == fetched})
-			at.Offset, records = records[n-1].Offset+1, records[n:]
+			at.Offset = records[n-1].Offset + 1
+			r.add(chunk{records: records[:n], from: f, last: n == len(records)})
+			records = records[n:]
 			continue
 		}
 		// Waking just before each block is cut fills the same blocks as waking for each record.

@@ -19,16 +19,23 @@ type generator struct {
 	flushed     bool          // and the queue is empty
 	cleanBefore time.Duration // what the driver last asked to be cleaned from the WAL
 	moved       world.Signal  // any field above, or stopping
+	grown       world.Signal  // the buffer has a run to serialize
 }
 
 func (r *receiver) add(c chunk) {
+	first := r.buffer.empty()
 	r.buffer.add(c)
-	if len(r.buffer.chunks) == 1 {
+	if first {
 		r.buffer.due = microbatch.NextTick(r.Now(), r.config.blockInterval)
 		r.inMemory.set(r, true)
 		r.moved.Notify()
 	}
+	if r.bufferHasRun() {
+		r.grown.Notify()
+	}
 }
+
+func (r *receiver) bufferHasRun() bool { return r.buffer.rawSize >= runSize }
 
 // fullBuffer is the size at which the fetcher waits for the next cut. Spark has
 // no such limit, but it keeps a block far below the 4 GiB that a frame can hold.
@@ -38,17 +45,21 @@ func (r *receiver) bufferHasRoom() bool { return r.buffer.size < fullBuffer }
 
 // cutBlocks is step 2. An empty buffer makes no block, so the timer sleeps through idle times.
 func (r *receiver) cutBlocks() {
-	filled := func() bool { return len(r.buffer.chunks) > 0 || r.stopping }
+	filled := func() bool { return !r.buffer.empty() || r.stopping }
 	hasRoom := func() bool { return len(r.queue) < r.config.blockQueueSize }
+	hasRun := r.bufferHasRun
 	for {
 		r.moved.Await(filled)
-		if len(r.buffer.chunks) == 0 { // the receiver has stopped
+		if r.buffer.empty() { // the receiver has stopped
 			break
 		}
-		r.Sleep(max(r.buffer.due-r.Now(), 0))
+		for r.Now() < r.buffer.due && r.grown.AwaitFor(r.buffer.due-r.Now(), hasRun) {
+			r.serialize(&r.buffer)
+		}
 		cut := r.buffer
 		r.buffer = block{}
-		r.Offload(func() { cut.serialize(r.config.wal) }) // while the block before is being written
+		r.serialize(&cut)
+		cut.ranges = joinRanges(cut.ranges)
 		r.moved.Await(hasRoom)
 		r.queue = append(r.queue, cut)
 		r.inMemory.set(r, true)
@@ -56,6 +67,12 @@ func (r *receiver) cutBlocks() {
 	}
 	r.cutAll = true
 	r.moved.Notify()
+}
+
+// serialize lets the fetcher add to b meanwhile, and the block before be written.
+func (r *receiver) serialize(b *block) {
+	raw := b.takeRaw()
+	r.Offload(func() { b.serialized.add(raw, r.config.wal) })
 }
 
 // pushBlocks takes blocks through steps 3 to 5, one at a time. It is the only
@@ -83,8 +100,7 @@ func (r *receiver) pushBlocks() {
 			if failed != nil {
 				r.drop(b, failed)
 			}
-			b.recycle()
-			r.inMemory.set(r, len(r.queue) > 0 || len(r.buffer.chunks) > 0)
+			r.inMemory.set(r, len(r.queue) > 0 || !r.buffer.empty())
 		default:
 			r.flushed = true
 			r.moved.Notify()

@@ -70,7 +70,7 @@ func (s *source) batchOf(allocated []*blockInfo) microbatch.Batch {
 }
 
 // readBlock takes a block from any executor's memory, or else from the WAL.
-func (s *source) readBlock(b *blockInfo) ([]byte, error) {
+func (s *source) readBlock(b *blockInfo) ([][]byte, error) {
 	if payload := b.memory.get(s.executors); payload != nil {
 		return payload, nil
 	}
@@ -81,7 +81,7 @@ func (s *source) readBlock(b *blockInfo) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("a block cannot be read from the WAL: %w", err)
 	}
-	return payload, nil
+	return [][]byte{payload}, nil
 }
 
 // Forget frees the executors' memory of batches that are done.

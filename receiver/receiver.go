@@ -37,7 +37,7 @@ func receiverName(stream int) string { return "receiver-" + strconv.Itoa(stream+
 
 func newReceiver(s *source, stream, executor int) *receiver {
 	return &receiver{World: s.World, source: s, config: s.config, stream: stream, name: receiverName(stream),
-		executor: executor, changed: s.NewSignal(), limiter: limiter{next: s.Now()}, generator: generator{moved: s.NewSignal()}}
+		executor: executor, changed: s.NewSignal(), limiter: limiter{next: s.Now()}, generator: generator{moved: s.NewSignal(), grown: s.NewSignal()}}
 }
 
 // run receives until it is stopped or fails. It leaves ZooKeeper first and

@@ -3,7 +3,6 @@ package receiver
 import (
 	"fmt"
 
-	"github.com/offsetlab/offsetlab/internal/codec"
 	"github.com/offsetlab/offsetlab/receiver/wal"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/spec"
@@ -14,11 +13,10 @@ const storeAttempts = 4
 
 // push is steps 3 to 5 for one block.
 func (r *receiver) push(b block) error {
-	ranges := b.ranges()
 	for attempt := 1; ; attempt++ {
-		info := &blockInfo{id: blockID{r.stream, b.due, attempt}, records: int64(b.count()), ranges: ranges}
+		info := &blockInfo{id: blockID{r.stream, b.due, attempt}, records: b.records, ranges: b.ranges}
 		err := r.Step(spec.StepBlock, func() error {
-			if err := r.store(info, b.frame); err != nil {
+			if err := r.store(info, b); err != nil {
 				return err
 			}
 			return r.report(info, b)
@@ -31,31 +29,31 @@ func (r *receiver) push(b block) error {
 		}
 	}
 	if r.config.wal && !r.stopping {
-		r.commitBlock(ranges)
+		r.commitBlock(b.ranges)
 	}
 	return nil
 }
 
 // store is step 3: one copy in memory and one in the WAL, or two in memory.
-func (r *receiver) store(info *blockInfo, frame []byte) (err error) {
+func (r *receiver) store(info *blockInfo, b block) (err error) {
 	copies := 2
 	if r.config.wal {
 		copies = 1
 		err = r.Step(spec.StepWAL, func() (err error) {
-			info.handle, err = r.logBlock(frame)
+			info.handle, err = r.logBlock(b.frame)
 			return err
 		})
 	}
 	r.RoundTrip()
 	if err == nil {
-		info.memory.put(frame[codec.HeaderSize:], r.source.executors, r.executor, copies)
+		info.memory.put(b.payload(), r.source.executors, r.executor, copies)
 	}
 	return err
 }
 
-func (r *receiver) logBlock(frame []byte) (wal.Handle, error) {
+func (r *receiver) logBlock(frame [][]byte) (wal.Handle, error) {
 	began := r.Now()
-	handle, err := r.log.Write(frame, began)
+	handle, err := r.log.Write(began, frame...)
 	if err == nil && r.Now()-began > r.config.storeTimeout {
 		err = fmt.Errorf("the WAL took more than %s", spec.FormatDuration(r.config.storeTimeout))
 	}
@@ -70,8 +68,8 @@ func (r *receiver) report(info *blockInfo, b block) error {
 		return fmt.Errorf("the driver did not log it: %w", err)
 	}
 	if r.config.wal && r.source.Recoverable() && r.config.dataLog.SurvivesKill() && r.config.blockLog.SurvivesKill() {
-		for _, c := range b.chunks {
-			r.Retain(c.records)
+		for _, ids := range b.ids {
+			r.Record(history.Event{Kind: history.Retain, IDs: ids})
 		}
 	}
 	return nil
@@ -81,7 +79,7 @@ func (r *receiver) report(info *blockInfo, b block) error {
 // the records again; without it, they already count as consumed.
 func (r *receiver) drop(b block, cause error) {
 	if !r.config.wal {
-		r.Record(history.Event{Kind: history.Abandon, Actor: r.name, Name: history.NeverBatched, Ranges: b.ranges(), Detail: cause.Error()})
+		r.Record(history.Event{Kind: history.Abandon, Actor: r.name, Name: history.NeverBatched, Ranges: b.ranges, Detail: cause.Error()})
 	}
 	r.stop(cause)
 }

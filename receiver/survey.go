@@ -31,7 +31,7 @@ func survey(disk func(world.Area) world.Files) world.Survey {
 		}
 		for _, b := range blocks {
 			if payload, err := wal.Read(disk(world.WALArea), b.handle, inline); err == nil {
-				_ = deserialize(payload, inline, retain) // a task would output the same records before failing
+				_ = deserialize([][]byte{payload}, inline, retain) // a task would output the same records before failing
 			}
 		}
 	}}

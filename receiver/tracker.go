@@ -116,7 +116,7 @@ func (t *tracker) writeLog() {
 		for _, r := range group[1:] {
 			frames = append(frames, r.encode()...)
 		}
-		_, err := t.log.Write(frames, t.w.Now())
+		_, err := t.log.Write(t.w.Now(), frames)
 		for _, r := range group {
 			if err == nil && !r.abandoned {
 				t.enact(r.entry)

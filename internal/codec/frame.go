@@ -7,7 +7,7 @@
 //	| length, 4 bytes  | CRC-32C, 4 bytes | payload |
 //	+------------------+------------------+---------+
 //
-// both big-endian. The checksum covers the length and the payload, so a torn,
+// both big-endian. The checksum covers the payload and then the length, so a torn,
 // zeroed or damaged frame is never taken for a whole one.
 package codec
 
@@ -30,32 +30,27 @@ func NewFrame(capacity int) Encoder { return make(Encoder, HeaderSize, HeaderSiz
 
 // Seal fills in the header of an Encoder that NewFrame made.
 func (e Encoder) Seal() []byte {
-	binary.BigEndian.PutUint32(e, uint32(len(e)-HeaderSize))
-	binary.BigEndian.PutUint32(e[4:], checksum(e))
+	var s Sealer
+	s.Add(e[HeaderSize:])
+	s.Seal(e)
 	return e
 }
 
-// A Sealer seals a large frame piece by piece, while each is still in the
-// processor's cache.
+// A Sealer seals a frame that is made piece by piece, and takes in each while
+// it is still in the processor's cache. The zero value has no payload.
 type Sealer struct {
-	length [4]byte
-	summed int
-	sum    uint32
+	size, sum uint32
 }
 
-// NewSealer must know the exact size of the payload, since the checksum starts with that.
-func NewSealer(size int) Sealer {
-	s := Sealer{summed: HeaderSize}
-	binary.BigEndian.PutUint32(s.length[:], uint32(size))
-	s.sum = crc32.Checksum(s.length[:], castagnoli)
-	return s
+// Add takes in the next piece of the payload.
+func (s *Sealer) Add(piece []byte) {
+	s.size, s.sum = s.size+uint32(len(piece)), crc32.Update(s.sum, castagnoli, piece)
 }
 
-// CatchUp takes in what was added to e since the last call. Once that
-// completes the payload, e is sealed.
-func (s *Sealer) CatchUp(e Encoder) {
-	s.summed, s.sum = len(e), crc32.Update(s.sum, castagnoli, e[s.summed:])
-	binary.BigEndian.PutUint32(e[copy(e, s.length[:]):], s.sum)
+// Seal fills in the header, with which the frame starts.
+func (s *Sealer) Seal(frame []byte) {
+	binary.BigEndian.PutUint32(frame, s.size)
+	binary.BigEndian.PutUint32(frame[4:], withLength(s.sum, frame))
 }
 
 // ReadFrame splits the first frame's payload from what follows it.
@@ -64,12 +59,10 @@ func ReadFrame(data []byte) (payload, rest []byte, err error) {
 		return nil, nil, errDamaged
 	}
 	end := HeaderSize + int64(binary.BigEndian.Uint32(data))
-	if end > int64(len(data)) || binary.BigEndian.Uint32(data[4:]) != checksum(data[:end]) {
+	if end > int64(len(data)) || binary.BigEndian.Uint32(data[4:]) != withLength(crc32.Checksum(data[HeaderSize:end], castagnoli), data) {
 		return nil, nil, errDamaged
 	}
 	return data[HeaderSize:end], data[end:], nil
 }
 
-func checksum(frame []byte) uint32 {
-	return crc32.Update(crc32.Checksum(frame[:4], castagnoli), castagnoli, frame[HeaderSize:])
-}
+func withLength(sum uint32, frame []byte) uint32 { return crc32.Update(sum, castagnoli, frame[:4]) }

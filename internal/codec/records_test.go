@@ -18,11 +18,12 @@ func TestRecordsInASealedFrame(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		want := rapid.SliceOfN(record, 1, 6).Draw(t, "records")
-		e, sealer := codec.NewFrame(0), codec.NewSealer(codec.RecordsSize(want))
+		e, sealer := codec.NewFrame(0), new(codec.Sealer)
 		for i := range want {
 			e.Records(want[i : i+1])
-			sealer.CatchUp(e)
+			sealer.Add(e[len(e)-codec.RecordsSize(want[i:i+1]):])
 		}
+		sealer.Seal(e)
 		payload, rest, err := codec.ReadFrame(e)
 		if err != nil || len(rest) > 0 {
 			t.Fatalf("the frame has %d bytes left over, and the error %v", len(rest), err)

@@ -88,6 +88,9 @@ func NewDecoder(data []byte) *Decoder { return &Decoder{data: data} }
 // Err is errDamaged if any read went past the end.
 func (d *Decoder) Err() error { return d.err }
 
+// More reports whether anything is left to read.
+func (d *Decoder) More() bool { return len(d.data) > 0 }
+
 func (d *Decoder) fail() { d.data, d.err = nil, errDamaged }
 
 // Int reads a number.

@@ -1,6 +1,7 @@
 package microbatch
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 
@@ -130,8 +131,9 @@ func (p *Pool) take(b Batch, operation string) ([]world.Record, error) {
 		err := p.Run(b.Tasks[i:i+1], func(t Task) error {
 			taken := first
 			err := t.Read(func(records []world.Record) error {
-				wanted := min(len(records), printed+1-len(taken))
-				taken = append(taken, records[:wanted]...)
+				for _, r := range records[:min(len(records), printed+1-len(taken))] {
+					taken = append(taken, world.Record{Offset: r.Offset, Key: bytes.Clone(r.Key), Value: bytes.Clone(r.Value)})
+				}
 				if len(taken) > printed {
 					return errEnough
 				}

@@ -15,7 +15,7 @@ type Task struct {
 	Prefer []int
 	// Read passes the records to emit, in order and in pieces of any size,
 	// and stops at emit's first error. It runs on an executor, once per attempt.
-	// It may reuse the slice once emit has returned.
+	// It may reuse the slice and the records' bytes once emit has returned.
 	Read func(emit func([]world.Record) error) error
 }
 

@@ -47,7 +47,7 @@ func open(t testing.TB, disk world.Disk, o wal.Options) *wal.Log {
 func write(t testing.TB, log *wal.Log, gap time.Duration, payloads ...string) (handles []wal.Handle) {
 	t.Helper()
 	for i, payload := range payloads {
-		handle, err := log.Write(frame(payload), time.Duration(i)*gap)
+		handle, err := log.Write(time.Duration(i)*gap, frame(payload))
 		must(t, err)
 		handles = append(handles, handle)
 	}

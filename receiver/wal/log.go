@@ -66,7 +66,7 @@ type Log struct {
 	inherited int        // how many of them were there before Open
 	file      world.File // the last segment, or nil once that is closed
 	size      int64
-	held      []byte // what OnClose has yet to write
+	held      [][]byte // what OnClose has yet to write
 }
 
 // Open continues the log on a disk. It never appends to an existing segment.
@@ -78,9 +78,9 @@ func Open(disk world.Disk, o Options) (*Log, error) {
 	return &Log{disk: disk, options: o, segments: segments, inherited: len(segments)}, nil
 }
 
-// Write appends one or more whole frames. A failed attempt may still have
-// reached the disk, so a reader can meet the same frames more than once.
-func (l *Log) Write(frames []byte, now time.Duration) (Handle, error) {
+// Write appends one or more whole frames, in pieces of any size. A failed attempt
+// may still have reached the disk, so a reader can meet the same frames more than once.
+func (l *Log) Write(now time.Duration, frames ...[]byte) (Handle, error) {
 	for attempt := 1; ; attempt++ {
 		handle, err := l.write(frames, now.Milliseconds())
 		if err == nil {
@@ -93,21 +93,24 @@ func (l *Log) Write(frames []byte, now time.Duration) (Handle, error) {
 	}
 }
 
-func (l *Log) write(frames []byte, now int64) (Handle, error) {
+func (l *Log) write(frames [][]byte, now int64) (Handle, error) {
 	if l.file == nil || now > l.last().end {
 		if err := l.roll(now); err != nil {
 			return Handle{}, err
 		}
 	}
-	handle := Handle{l.last().name, l.size, int64(len(frames))}
+	handle := Handle{File: l.last().name, Offset: l.size}
+	for _, piece := range frames {
+		handle.Size += int64(len(piece))
+	}
 	l.size += handle.Size
 
 	var err error
 	switch l.options.Sync {
 	case OnClose:
-		l.held = append(l.held, frames...)
+		l.held = append(l.held, slices.Concat(frames...))
 	case Never:
-		err = l.file.Append(frames)
+		err = l.file.Append(frames...)
 	default:
 		err = appendAndSync(l.file, frames)
 	}
@@ -117,8 +120,8 @@ func (l *Log) write(frames []byte, now int64) (Handle, error) {
 	return handle, err
 }
 
-func appendAndSync(file world.File, data []byte) error {
-	if err := file.Append(data); err != nil {
+func appendAndSync(file world.File, pieces [][]byte) error {
+	if err := file.Append(pieces...); err != nil {
 		return err
 	}
 	return file.Sync()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -125,7 +126,8 @@ func (d *tearingDisk) Create(name string) (world.File, error) {
 	return tearingFile{file, d}, err
 }
 
-func (f tearingFile) Append(data []byte) error {
+func (f tearingFile) Append(pieces ...[]byte) error {
+	data := slices.Concat(pieces...)
 	if f.disk.failures == 0 {
 		return f.File.Append(data)
 	}
@@ -144,7 +146,7 @@ func TestAWriteHasThreeAttemptsAndATornOneHidesNothing(t *testing.T) {
 	same(t, "the retried frame", []string{"third time"}, []string{string(payload)})
 
 	disk.failures = 3
-	if _, err := log.Write(frame("refused"), 0); !errors.Is(err, world.ErrInjected) {
+	if _, err := log.Write(0, frame("refused")); !errors.Is(err, world.ErrInjected) {
 		t.Fatalf("after three failures: %v, want the disk's error", err)
 	}
 	write(t, log, 0, "after")
@@ -160,7 +162,7 @@ func BenchmarkWrite(b *testing.B) {
 			b.SetBytes(int64(size))
 			for b.Loop() {
 				now += time.Duration(size)
-				_, err := log.Write(data, now)
+				_, err := log.Write(now, data)
 				if err := errors.Join(err, log.Clean(now)); err != nil {
 					b.Fatal(err)
 				}

@@ -52,10 +52,10 @@ type forgiving struct {
 	failed func() (repeat bool)
 }
 
-func (f forgiving) Append(data []byte) error {
-	err := f.File.Append(data)
+func (f forgiving) Append(pieces ...[]byte) error {
+	err := f.File.Append(pieces...)
 	if err != nil && f.failed() {
-		return f.File.Append(data)
+		return f.File.Append(pieces...)
 	}
 	return err
 }

@@ -52,8 +52,11 @@ func ParseToken(value []byte) (ID, bool) {
 // TokenFollows is a shortcut for most neighbours. If it reports true, and before
 // starts with a token, then value starts with that of the next id.
 func TokenFollows(before, value []byte) bool {
+	if len(before) < TokenSize || len(value) < TokenSize {
+		return false
+	}
 	const last = TokenSize - 1
-	return len(before) > last && len(value) > last && string(before[:last]) == string(value[:last]) &&
+	return string(before[:16]) == string(value[:16]) && before[16] == value[16] && // 16 bytes are compared without a call
 		value[last] == before[last]+1 && before[last] != '9' && before[last] != 'f'
 }
 

@@ -34,6 +34,8 @@ type Fetched struct {
 	Next    int64
 	// Err is ErrOutOfRange or nil.
 	Err error
+	// Release, if set, gives back the bytes of Records. Consumers call Recycle instead.
+	Release func()
 }
 
 // Errors from Kafka.

@@ -1,27 +1,18 @@
 package world
 
-import "sync"
+import "github.com/offsetlab/offsetlab/internal/spare"
 
-// worthReusing is the least number of records for which a list is kept.
-const worthReusing = 1024
-
-var spare sync.Pool // of *[]Record
-
-// Recycle offers a fetch's whole list of records to a later fetch. The caller
-// must not use the list again, but copies of its records stay valid.
-func Recycle(records []Record) {
-	if cap(records) >= worthReusing {
-		spare.Put(new(records[:0]))
-	}
-}
+var lists = spare.Pool[Record]{Least: 1024}
 
 // NewRecords returns an empty list with room for n records, recycled if possible.
-func NewRecords(n int) []Record {
-	if n < worthReusing {
-		return make([]Record, 0, n)
+func NewRecords(n int) []Record { return lists.Get(n) }
+
+// Recycle lets a later fetch overwrite f's list of records, and their keys and
+// values. Call it at most once, after their last use. What is never recycled
+// stays valid, and is left to the garbage collector.
+func (f Fetched) Recycle() {
+	if f.Release != nil {
+		f.Release()
 	}
-	if records, ok := spare.Get().(*[]Record); ok && cap(*records) >= n {
-		return *records
-	}
-	return make([]Record, 0, n+n/16) // the next fetch may be a batch larger
+	lists.Put(f.Records)
 }

@@ -40,8 +40,8 @@ type Disk interface {
 
 // A File is open for appending.
 type File interface {
-	// Append does not keep data.
-	Append(data []byte) error
+	// Append writes the pieces as one, and does not keep them.
+	Append(pieces ...[]byte) error
 	Sync() error
 	// Close does not sync.
 	Close() error
@@ -49,7 +49,7 @@ type File interface {
 
 // A Sink is where output goes. It reads each record's id from its value and
 // spends record.cost on it. A write that fails or is killed part way leaves
-// the records before that point in place.
+// the records before that point in place. No call keeps the records or their bytes.
 type Sink interface {
 	Write(records []Record) error
 	// Skip declares records dead-lettered.

@@ -52,8 +52,6 @@ type World interface {
 	// an Actor, from the caller's process. Fetches, outputs and writes to
 	// Kafka and stores are recorded by the world itself.
 	Record(e history.Event)
-	// Retain records that a restart would find these records in the WAL.
-	Retain(records []Record)
 	// Survey has the harness look at the disk through Program.Survey.
 	Survey()
 	// Busy keeps the run from counting as drained until done is called or the

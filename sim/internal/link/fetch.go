@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
+	"sync/atomic"
 
 	"github.com/twmb/franz-go/pkg/kerr"
-	"github.com/twmb/franz-go/pkg/kgo"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
+	"github.com/offsetlab/offsetlab/internal/spare"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/internal/wire"
 	"github.com/offsetlab/offsetlab/sim/world"
@@ -28,11 +30,8 @@ func (l *Link) Readable(from []history.Position) bool { return l.config.Readable
 // It returns, in order, the partitions that advanced or are out of range.
 // Trouble with some partitions is an error only when there is nothing else to return.
 func (l *Link) Fetch(from []history.Position, _ int) (fetched []world.Fetched, err error) {
-	client, err := l.borrowFetcher()
-	if err != nil {
-		return nil, err
-	}
-	defer func() { l.fetchers <- client }()
+	l.fetching <- struct{}{}
+	defer func() { <-l.fetching }()
 	err = l.Try(func(ctx context.Context) error {
 		var starts []history.Position
 		fetched = nil
@@ -45,7 +44,7 @@ func (l *Link) Fetch(from []history.Position, _ int) (fetched []world.Fetched, e
 			return nil
 		}
 		err := l.AtLeaders(ctx, len(starts), func(i int) history.Partition { return starts[i].Partition }, func(node int32, indexes []int) error {
-			return l.fetchAt(ctx, client.Broker(int(node)), fetched, indexes)
+			return l.fetchAt(ctx, node, fetched, indexes)
 		})
 		all := fetched
 		fetched = fetched[:0]
@@ -57,7 +56,7 @@ func (l *Link) Fetch(from []history.Position, _ int) (fetched []world.Fetched, e
 		if _, final := errors.AsType[Final](err); final || len(fetched) == 0 {
 			return cmp.Or(err, errNothing)
 		} else if err != nil {
-			l.setLeaders(nil)
+			l.forgetLeaders()
 		}
 		return nil
 	})
@@ -67,20 +66,30 @@ func (l *Link) Fetch(from []history.Position, _ int) (fetched []world.Fetched, e
 	return fetched, nil
 }
 
-func (l *Link) borrowFetcher() (*kgo.Client, error) {
-	select {
-	case client := <-l.fetchers:
-		return client, nil
-	default:
-	}
-	if l.made.Load() < maxFetchers && l.made.Add(1) <= maxFetchers {
-		return kgo.NewClient(l.config.Options...)
-	}
-	return <-l.fetchers, nil
+var buffers = spare.Pool[byte]{Least: 64 << 10}
+
+// A buffer holds one answer. It is reused once every partition that has records in it is recycled.
+type buffer struct {
+	bytes []byte
+	users atomic.Int32
+}
+
+func (b *buffer) allocate(size int) []byte {
+	b.bytes = buffers.Get(size)[:size]
+	return b.bytes
+}
+
+func (b *buffer) use() (release func()) {
+	b.users.Add(1)
+	return sync.OnceFunc(func() {
+		if b.users.Add(-1) == 0 {
+			buffers.Put(b.bytes)
+		}
+	})
 }
 
 // fetchAt moves on the reads at indexes, which one broker leads.
-func (l *Link) fetchAt(ctx context.Context, broker *kgo.Broker, reads []world.Fetched, indexes []int) (failed error) {
+func (l *Link) fetchAt(ctx context.Context, node int32, reads []world.Fetched, indexes []int) (failed error) {
 	req := kmsg.NewPtrFetchRequest()
 	req.ReplicaID, req.MaxBytes, req.IsolationLevel = wire.ConsumerReplica, answerBytes, l.isolation()
 	for n, i := range indexes {
@@ -92,7 +101,8 @@ func (l *Link) fetchAt(ctx context.Context, broker *kgo.Broker, reads []world.Fe
 		p.Partition, p.FetchOffset, p.PartitionMaxBytes = r.Index, r.Next, wire.PartitionBytes
 		t.Partitions = append(t.Partitions, p)
 	}
-	resp, err := req.RequestWith(ctx, broker)
+	var b buffer
+	resp, err := l.sendFetch(ctx, node, req, b.allocate)
 	if err != nil {
 		return err
 	}
@@ -118,6 +128,9 @@ func (l *Link) fetchAt(ctx context.Context, broker *kgo.Broker, reads []world.Fe
 			default:
 				if err := wire.Decode(r, answer, l.isolation()); err != nil {
 					return Final{fmt.Errorf("reading %v: %w", p, err)}
+				}
+				if len(r.Records) > 0 {
+					r.Release = b.use()
 				}
 			}
 		}

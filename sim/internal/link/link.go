@@ -1,6 +1,6 @@
-// Package link reaches a scenario's topics over the network, through kgo. It
-// sends requests of its own, since Spark's consumers choose every offset
-// themselves, and leaves connections, TLS, SASL and versions to kgo.
+// Package link reaches a scenario's topics over the network. It sends requests
+// of its own, since Spark's consumers choose every offset themselves. Fetches
+// have connections of their own, and all else goes through kgo.
 package link
 
 import (
@@ -8,7 +8,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -52,28 +54,23 @@ type Link struct {
 	ctx      context.Context
 	config   Config
 	requests atomic.Int64
-	// fetchers are the idle ones of up to maxFetchers clients, so that tasks
-	// fetch over connections of their own, as the consumers on executors do.
-	fetchers chan *kgo.Client
-	made     atomic.Int32
+	// fetching holds a token for each fetch under way. Each has connections to
+	// itself, as the consumers on executors do.
+	fetching chan struct{}
 
-	mu      sync.Mutex
-	leaders map[history.Partition]int32 // nil when out of date
+	mu        sync.Mutex
+	leaders   map[history.Partition]int32 // nil when out of date
+	addresses map[int32]string
+	idle      map[string][]*conn // by address
 }
 
 const (
-	maxFetchers = 16
-	backoff     = 20 * time.Millisecond
+	maxFetches = 16
+	backoff    = 20 * time.Millisecond
 )
 
-// versions are the last that name topics, rather than number them, and that
-// leave a transaction's partitions to its producer.
-var versions = sync.OnceValue(func() *kversion.Versions {
-	const lastFetchByName = 12
-	v := kversion.V3_4_0()
-	v.SetMaxKeyVersion(kmsg.Fetch.Int16(), lastFetchByName)
-	return v
-})
+// versions are the last that leave a transaction's partitions to its producer.
+var versions = sync.OnceValue(kversion.V3_4_0)
 
 // New connects to nothing yet.
 func New(ctx context.Context, c Config) (*Link, error) {
@@ -83,14 +80,17 @@ func New(ctx context.Context, c Config) (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Link{Client: client, ctx: ctx, config: c, fetchers: make(chan *kgo.Client, maxFetchers)}, nil
+	return &Link{Client: client, ctx: ctx, config: c, fetching: make(chan struct{}, maxFetches),
+		addresses: map[int32]string{}, idle: map[string][]*conn{}}, nil
 }
 
 // Close must follow the last call.
 func (l *Link) Close() {
 	l.Client.Close()
-	for len(l.fetchers) > 0 {
-		(<-l.fetchers).Close()
+	for _, idle := range l.idle {
+		for _, c := range idle {
+			_ = c.Close()
+		}
 	}
 }
 
@@ -124,7 +124,7 @@ func (l *Link) Try(attempt func(context.Context) error) error {
 		if err == nil {
 			return nil
 		}
-		l.setLeaders(nil)
+		l.forgetLeaders()
 		_, final := errors.AsType[Final](err)
 		refusal, refused := errors.AsType[*kerr.Error](err)
 		switch {
@@ -145,10 +145,10 @@ func (l *Link) Try(attempt func(context.Context) error) error {
 		fmt.Errorf("gave up on the brokers after %v: %w", l.config.Patience, cmp.Or(last, errors.New("no answer"))))
 }
 
-func (l *Link) setLeaders(leaders map[history.Partition]int32) {
+func (l *Link) forgetLeaders() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.leaders = leaders
+	l.leaders = nil
 }
 
 // askLeaders returns every partition's leader, which is negative during an election.
@@ -174,7 +174,12 @@ func (l *Link) askLeaders(ctx context.Context) (map[history.Partition]int32, err
 			leaders[l.partition(*t.Topic, p.Partition)] = p.Leader
 		}
 	}
-	l.setLeaders(leaders)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.leaders = leaders
+	for _, b := range resp.Brokers {
+		l.addresses[b.NodeID] = net.JoinHostPort(b.Host, strconv.Itoa(int(b.Port)))
+	}
 	return leaders, nil
 }
 

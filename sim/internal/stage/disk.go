@@ -114,7 +114,7 @@ func (d *disks) survey() {
 	if slices.Contains(r.program.Parts, spec.OnWAL) {
 		var ids []history.Span
 		if found.Retained != nil {
-			found.Retained(func(records []world.Record) { ids = appendIDs(ids, records) })
+			found.Retained(func(records []world.Record) { ids = world.AppendIDs(ids, records) })
 		}
 		r.record(history.Event{Kind: history.Retained, IDs: ids})
 	}
@@ -199,11 +199,13 @@ func (f *file) setUnsynced(unsynced bool) {
 	f.unsynced = unsynced
 }
 
-func (f *file) Append(data []byte) error {
+func (f *file) Append(pieces ...[]byte) error {
 	return f.dir.run.steps.doSubject("append", f.dir.parts, func() error {
-		*f.dir.written += int64(len(data))
+		for _, data := range pieces {
+			*f.dir.written += int64(len(data))
+		}
 		f.setUnsynced(true)
-		return f.dir.io(func() error { return f.file.Append(data) })
+		return f.dir.io(func() error { return f.file.Append(pieces...) })
 	})
 }
 

@@ -83,11 +83,6 @@ func (l *life) Record(e history.Event) {
 	l.record(e)
 }
 
-func (l *life) Retain(records []world.Record) {
-	// Not offloaded: a commit must not get in between the write and this claim.
-	l.Record(history.Event{Kind: history.Retain, IDs: appendIDs(nil, records)})
-}
-
 func (l *life) Busy() (done func()) {
 	p, since := l.task().at, l.now()
 	p.busy++

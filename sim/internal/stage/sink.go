@@ -47,7 +47,7 @@ func (s *sink) Write(records []world.Record) error { return s.write(records, nil
 
 func (s *sink) Skip(records []world.Record) {
 	_ = s.run.steps.do("skip", nil, func() error {
-		s.run.record(history.Event{Kind: history.Skip, Actor: s.run.actor(), IDs: appendIDs(nil, records)})
+		s.run.record(history.Event{Kind: history.Skip, Actor: s.run.actor(), IDs: world.AppendIDs(nil, records)})
 		return nil
 	})
 }
@@ -61,7 +61,7 @@ func (s *sink) write(records []world.Record, tx *transaction) error {
 		w := &write{process: r.task().at, tx: tx}
 		r.sched.Offload(func() {
 			w.total = untilPoison(records)
-			w.ids = appendIDs(nil, records[:w.total])
+			w.ids = world.AppendIDs(nil, records[:w.total])
 		})
 		s.fireDuring()
 		for w.done < w.total {

@@ -25,6 +25,8 @@ type Conn struct {
 	io.ReadWriteCloser
 	// Formatter sets the client id. The zero value sends none.
 	Formatter kmsg.RequestFormatter
+	// FetchBuffer, if set, supplies the bytes that a fetch's answer is read into.
+	FetchBuffer func(size int) []byte
 
 	buf         []byte
 	correlation int32
@@ -69,11 +71,14 @@ func (c *Conn) read(resp kmsg.Response) error {
 		return fmt.Errorf("got the answer to request %d, want %d", correlation, c.correlation)
 	}
 	var body []byte
-	if resp.Key() == kmsg.Fetch.Int16() {
-		body = make([]byte, size) // the records will point into it
-	} else {
+	switch {
+	case resp.Key() != kmsg.Fetch.Int16():
 		c.buf = slices.Grow(c.buf[:0], size)
 		body = c.buf[:size]
+	case c.FetchBuffer != nil:
+		body = c.FetchBuffer(size)
+	default:
+		body = make([]byte, size) // the records will point into it
 	}
 	if _, err := io.ReadFull(c, body); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"math/rand/v2"
+	"net"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -172,12 +173,12 @@ func changeByte(path string, at int64) error {
 	return errors.Join(err, f.Close())
 }
 
-func (f *file) Append(data []byte) error {
-	n, err := f.os.Write(data)
+func (f *file) Append(pieces ...[]byte) error {
+	n, err := new(net.Buffers(slices.Clone(pieces))).WriteTo(f.os)
 	if d := f.disk; n > 0 {
 		d.locked(func() {
 			d.appends++
-			f.size, f.lastSize, f.lastAppend = f.size+int64(n), int64(n), d.appends
+			f.size, f.lastSize, f.lastAppend = f.size+n, n, d.appends
 		})
 	}
 	return f.disk.note(err)

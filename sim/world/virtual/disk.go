@@ -135,17 +135,20 @@ func (f *file) replace(data []byte) {
 	f.size, f.synced = int64(len(data)), int64(len(data))
 }
 
-func (f *file) Append(data []byte) error {
-	if len(data) == 0 {
-		return nil
+func (f *file) Append(pieces ...[]byte) error {
+	before := f.size
+	for _, data := range pieces {
+		if last := len(f.chunks) - 1; last >= 0 && len(f.chunks[last].data)+len(data) <= sharedChunk {
+			f.chunks[last].data = append(f.chunks[last].data, data...)
+		} else if len(data) > 0 {
+			f.chunks = append(f.chunks, chunk{f.size, slices.Clone(data)})
+		}
+		f.size += int64(len(data))
 	}
-	if last := len(f.chunks) - 1; last >= 0 && len(f.chunks[last].data)+len(data) <= sharedChunk {
-		f.chunks[last].data = append(f.chunks[last].data, data...)
-	} else {
-		f.chunks = append(f.chunks, chunk{f.size, slices.Clone(data)})
+	if f.size > before {
+		f.disk.appends++
+		f.lastSize, f.lastAppend = f.size-before, f.disk.appends
 	}
-	f.disk.appends++
-	f.size, f.lastSize, f.lastAppend = f.size+int64(len(data)), int64(len(data)), f.disk.appends
 	return nil
 }
 
