@@ -196,6 +196,18 @@ func TestReportDoesNotDependOnCores(t *testing.T) {
 	}
 }
 
+func TestACounterexampleFromARandomPlanSaysSo(t *testing.T) {
+	r := exploreOne(t, smallWork, "direct-atomic", sim.ExploreOptions{Plan: explore.Plan{Random: 20}})
+	if len(r.Counterexamples) == 0 {
+		t.Fatal("no plan did harm")
+	}
+	for _, c := range r.Counterexamples {
+		if c.Fault != "random plan" || c.Where != "anywhere" {
+			t.Errorf("%s is put down to %q, %q", c.Mechanism, c.Fault, c.Where)
+		}
+	}
+}
+
 func TestShardsShareOutTheTrialsThatAreRun(t *testing.T) {
 	var runs atomic.Int64
 	counting := func(ctx context.Context, s *spec.Scenario, p *world.Program, options world.RunOptions) (*history.History, error) {

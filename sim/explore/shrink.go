@@ -153,6 +153,9 @@ func (k *shrinker) adopt(base *spec.Scenario, added []Aim) bool {
 		return k.aimAnew(Trial{Base: base}, added)
 	}
 	t := Trial{Base: base}
+	if k.Fault == kindRandom && len(base.Faults) > 0 { // a random plan is part of its base
+		t.Fault, t.Where, t.At = k.Fault, k.Where, k.At
+	}
 	for _, a := range added {
 		t = t.With(a)
 	}
