@@ -209,6 +209,10 @@ func (l *loss) committed() (story, bool) {
 		return story{CommitBeforeOutput, exit, []int{l.pass.event, exit}, func(voice) string {
 			return passed() + "; " + l.exited(exit)
 		}}, true
+	case writer == history.Driver && l.ending() == history.Capped:
+		return story{CutShort, none, []int{l.end, l.pass.event}, func(v voice) string {
+			return "the run ended " + v.when + " before " + v.theyWere + " output, and a restart would not read " + v.them + ": " + passed()
+		}}, true
 	}
 	fetched := l.fetch != none
 	incident := none
