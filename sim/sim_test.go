@@ -92,6 +92,17 @@ func TestADowntimeOfDaysIsWaitedOut(t *testing.T) {
 	}
 }
 
+// A receiver takes a millisecond to claim its partitions.
+func TestRecordsThatComeDuringAFirstStartAtLatestAreNotOwed(t *testing.T) {
+	const work = "topics: {orders: 2}\ntraffic: [{records: 5}, {records: 400, at: 0s, over: 100ms}]\nconfig: {auto.offset.reset: latest, receivers: 2}\n"
+	if r := runOne(t, parse(t, work), "receiver"); r.Verdict != check.Clean || r.Owed != 395 {
+		t.Errorf("with no fault: got %s with %d owed", r.Verdict, r.Owed)
+	}
+	if r := runOne(t, parse(t, work+"faults: [{do: kill, at: 500us}]"), "receiver"); r.Lost != 399 {
+		t.Errorf("killed as it starts: got %d lost", r.Lost)
+	}
+}
+
 func TestCleanSaysWhenItMeansLittle(t *testing.T) {
 	r := runOne(t, parse(t, "topics: {orders: 1}\ntraffic: [{records: 5}]\nconfig: {start.offsets: {orders: {0: 99}}}"), "direct-manual")
 	if notes := strings.Join(r.Notes, "\n"); !strings.Contains(notes, "no record was owed") || !strings.Contains(notes, "crash loop") {

@@ -79,6 +79,7 @@ func (l *life) Record(e history.Event) {
 	}
 	if e.Kind == history.Resume { // it is judged against the true log end
 		l.kafka.keepUp()
+		l.exemptStartUp(e)
 	}
 	l.record(e)
 }

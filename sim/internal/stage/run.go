@@ -30,6 +30,9 @@ type run struct {
 	life  *life // nil while the driver is down
 	lives int   // of any process
 	ended bool
+	// unplaced has, for each partition whose start at `latest` is still to be
+	// looked up, the offset below which nothing is owed so far.
+	unplaced map[history.Partition]int64
 
 	kafka  kafka
 	group  group
@@ -90,30 +93,6 @@ func borrowEvents(h *history.History) (giveBack func()) {
 	}
 }
 
-// declareStart records what the consumer was told not to read.
-func (r *run) declareStart() {
-	r.kafka.advance()
-	given := r.program.StartOffsets
-	exempt := slices.Clone(given)
-	if r.program.Reset == history.FromLatest {
-		for _, e := range r.history.Events {
-			if e.Kind != history.Produce {
-				continue
-			}
-			sent := e.Ranges[0]
-			if !slices.ContainsFunc(given, func(p history.Position) bool { return p.Partition == sent.Partition }) {
-				exempt = append(exempt, history.Position{Partition: sent.Partition, Offset: sent.Until})
-			}
-		}
-	}
-	if len(exempt) > 0 {
-		r.record(history.Event{Kind: history.Exempt, Positions: exempt})
-	}
-	if len(given) > 0 {
-		r.record(history.Event{Kind: history.Observe, Name: history.StartOffsets, Positions: given})
-	}
-}
-
 // end closes the history.
 func (r *run) end(how string) {
 	r.kafka.advance()
@@ -155,7 +134,10 @@ func (r *run) record(e history.Event) {
 	case history.Commit:
 		r.sink.settle()
 		r.drain.committed(e.Name, e.Positions)
-	case history.Exit, history.Fault, history.Observe, history.Retained:
+	case history.Exit, history.Fault:
+		r.sink.settle()
+		r.unplaced = nil
+	case history.Observe, history.Retained:
 		r.sink.settle()
 	case history.Output, history.Skip:
 		r.drain.output(e.IDs)
