@@ -247,7 +247,8 @@ func (s *suite) rebalances() {
 	shrink := at(act, spec.Fault{Do: spec.Scale, To: 1})
 	s.add(kindRebalance, "second-member-leaves", "when partitions come back", first, grow, shrink)
 	pause := spec.Fault{Do: spec.Pause, For: s.brief()}
-	s.add(kindZombie, "zombie-mid-batch", "during output", first, s.midBatch(pause), shrink)
+	s.add(kindZombie, "zombie-mid-batch", "during output", first, s.midBatch(pause))
+	s.add(kindZombie, "zombie-stays", "when partitions come back", first, s.midBatch(pause), shrink)
 	pause.Before = spec.StepCommit
 	s.add(kindZombie, "zombie-before-commit", "before commit", first, pause)
 }

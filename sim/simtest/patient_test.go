@@ -25,7 +25,7 @@ var patientCases = map[string]verdictCase{
 	"commits after a retry":  {simtest.AtLeastOnce, commitsAfterRetry, check.CommitBeforeOutput, only("stop-in-outage")},
 	"remembers few ids":      {simtest.ExactlyOnce, remembersFewIDs, check.ResetToEarliest, only("kill-mid-backlog")},
 	"pauses what is revoked": {simtest.AtLeastOnce, outputThenCommit(kgo.OnPartitionsRevoked(pause)), check.NeverRead, only("second-member-leaves")},
-	"pauses what it lost":    {simtest.AtLeastOnce, pausesWhatItLost, check.NeverRead, only("zombie-mid-batch")},
+	"pauses what it lost":    {simtest.AtLeastOnce, pausesWhatItLost, check.NeverRead, only("zombie-stays")},
 }
 
 func sleep(ctx context.Context, length time.Duration) error {
