@@ -23,13 +23,13 @@ var errNoReset = errors.New("auto.offset.reset is none")
 // but not yet put in the buffer is dropped.
 func (r *receiver) fetch(a *assignment) {
 	next := slices.Clone(a.consumed)
-	hasRoom := r.bufferHasRoom
+	hasRoom, held := r.bufferHasRoom, func() bool { return r.holds(a) }
 	for {
 		r.moved.Await(hasRoom)
 		if !r.holds(a) {
 			return
 		}
-		fetched, err := r.Kafka().Fetch(next, fetchRecords, fetchWait)
+		fetched, err := r.Kafka().FetchIf(held, next, fetchRecords, fetchWait)
 		var outOfRange []world.Partition
 		for n := range fetched {
 			f := &fetched[n]

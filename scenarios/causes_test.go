@@ -120,6 +120,12 @@ func TestCausesNameWhatSentTheReaderBack(t *testing.T) {
 		{"receiver-wal", "{records: 1, at: 6s}", "", "{do: slow, after: wal, on: wal, by: 6s}, {do: kill, at: 13s}, {do: delete-records, at: 14s, below: 1}", []string{
 			check.BlockRedelivered, "orders/0 0 duplicated: the WAL held it in two blocks at 13s, and the restart output both",
 		}},
+		{"receiver-wal", "{records: 2, at: 6s}", "", "{do: corrupt, at: 5500ms, on: wal}, {do: kill, at: 7s}", []string{
+			check.WALDamaged, "orders/0 0 lost: it was in the WAL, but after a file was corrupted at 5.5s a restart could not recover it; ZooKeeper held offset 1 from 6.204s",
+		}},
+		{"direct-auto", "{records: 20}", "checkpoint: recover, spark.streaming.kafka.maxRatePerPartition: 1", "{do: drop-checkpoint, at: 1s}", []string{
+			check.CommitBeforeOutput, "orders/0 10-19 lost: Kafka held offset 20 from 10.006s, when output had reached 10; the driver was stopped at 10.006s and resumed at 20",
+		}},
 		{"direct-checkpoint", "{records: 2, at: 1s}", "", "{do: drop-checkpoint, at: 7s}, {do: power-loss, at: 8s}", []string{
 			check.ResetToEarliest, "orders/0 0-1 duplicated: no offset was stored after the checkpoint was dropped at 8s; the driver lost power at 8s and resumed at the earliest offset, 0, although output had reached 2",
 		}},
@@ -167,5 +173,12 @@ faults: [{do: kill, at: 12s, down: 13s}, {do: expire-offsets, at: 20s}]`))
 	}
 	if r := runCore(t, s, sim.Options{Consumers: []string{"direct-manual"}})[0]; r.Verdict != check.Clean || len(r.Findings) > 0 {
 		t.Errorf("want a clean run with no findings, got %s with %+v", r.Verdict, r.Findings)
+	}
+}
+
+func TestAReceiverFetchesNothingOfAPartitionThatItHasLost(t *testing.T) {
+	// Only the ten records that the zombie holds are read by both.
+	if r := runCore(t, loadEntry(t, "zombie"), sim.Options{})[0]; r.Cost.Reread != 10 {
+		t.Errorf("%d records were read again, want 10", r.Cost.Reread)
 	}
 }

@@ -35,18 +35,18 @@ func (x index) last(after, before int) int {
 
 // landmarks index the events that concern no records in particular.
 type landmarks struct {
-	never                           int // an event after all others
-	exits, failures                 index
-	workerExits, driverStarts       index
-	exitsOf, assignsOf              map[string]index
-	looks                           index // Retained events
-	damages, drops, addedPartitions index
-	checkpoints, noCheckpoints      index
-	taskFailures, receiverStops     index
-	jobFailures                     index
-	lastFailures                    index          // of jobs, since the last output or start
-	firstAbandon                    map[string]int // by Detail
-	everRetained, fetchesListed     bool
+	never                        int // an event after all others
+	exits, failures              index
+	workerExits, driverStarts    index
+	exitsOf, assignsOf           map[string]index
+	looks                        index // Retained events
+	damages, drops, corruptions  index
+	addedPartitions, jobFailures index
+	checkpoints, noCheckpoints   index
+	taskFailures, receiverStops  index
+	lastFailures                 index          // of jobs, since the last output or start
+	firstAbandon                 map[string]int // by Detail
+	everRetained, fetchesListed  bool
 }
 
 func findLandmarks(h *history.History) *landmarks {
@@ -75,14 +75,7 @@ func findLandmarks(h *history.History) *landmarks {
 			m.looks = append(m.looks, i)
 			m.everRetained = m.everRetained || len(e.IDs) > 0
 		case history.Fault:
-			if e.Name == "drop-checkpoint" {
-				m.drops = append(m.drops, i)
-			}
-			if damageClause(e) != "" {
-				m.damages = append(m.damages, i)
-			} else if e.Name == "add-partitions" {
-				m.addedPartitions = append(m.addedPartitions, i)
-			}
+			m.addFault(i, e)
 		case history.Note:
 			switch e.Name {
 			case noteCheckpoint:
@@ -110,6 +103,20 @@ func (m *landmarks) addExit(i int, e *history.Event) {
 	m.exitsOf[e.Actor] = append(m.exitsOf[e.Actor], i)
 	if e.Name == history.Failed {
 		m.failures = append(m.failures, i)
+	}
+}
+
+func (m *landmarks) addFault(i int, e *history.Event) {
+	if damageClause(e) != "" {
+		m.damages = append(m.damages, i)
+	}
+	switch e.Name {
+	case "drop-checkpoint":
+		m.drops = append(m.drops, i)
+	case "corrupt":
+		m.corruptions = append(m.corruptions, i)
+	case "add-partitions":
+		m.addedPartitions = append(m.addedPartitions, i)
 	}
 }
 

@@ -192,6 +192,9 @@ func (l *loss) committed() (story, bool) {
 			since = min(since, l.fetch)
 		}
 		exit = l.interruption(writer, since, before)
+		if exit == none && before != l.never && l.event(l.pass.event).Kind == history.Observe { // the look follows the exit
+			exit = l.exitsOf[writer].last(l.driverStarts.last(none, l.pass.event), l.pass.event)
+		}
 		if exit == none && l.ask(firstBlock) != none { // a block outlives a rebalance, so a later exit took it
 			exit = l.interruption(writer, since, l.never)
 			if exit != none {

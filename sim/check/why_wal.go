@@ -20,9 +20,10 @@ func (l *loss) walDamaged() (story, bool) {
 	if damage == none {
 		damage = l.damages.last(there, gone)
 	}
-	// A block can be corrupted between its write and the report of it.
-	if early := l.damages.last(l.fetch, there); damage == none && early != none && l.event(early).Name == "corrupt" {
-		damage = early
+	// No look ever found them: their block was corrupted before it was reported,
+	// or the log that lists it ends at an earlier corruption.
+	if damage == none && l.event(there).Kind == history.Retain {
+		damage = l.corruptions.last(none, there)
 	}
 	if damage == none || l.event(damage).Name == "expire-offsets" {
 		return story{}, false

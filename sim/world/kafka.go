@@ -20,6 +20,8 @@ type Kafka interface {
 	// waiting up to timeout until there is something to read. It returns only
 	// the partitions that advanced or failed, and so nothing after a timeout.
 	Fetch(from []Position, want int, timeout time.Duration) ([]Fetched, error)
+	// FetchIf is Fetch, unless wanted no longer holds when there is something to read.
+	FetchIf(wanted func() bool, from []Position, want int, timeout time.Duration) ([]Fetched, error)
 	// Committed returns the group's positions for the partitions that have one.
 	Committed(partitions []Partition) ([]Position, error)
 	// Commit sends positions to the group once. It does not wait for a slow broker.

@@ -131,9 +131,13 @@ func (k *kafka) Committed(partitions []world.Partition) ([]world.Position, error
 	return k.lookUp(k.client.Committed, partitions)
 }
 
-func (k *kafka) Fetch(from []world.Position, want int, timeout time.Duration) (fetched []world.Fetched, err error) {
+func (k *kafka) Fetch(from []world.Position, want int, timeout time.Duration) ([]world.Fetched, error) {
+	return k.FetchIf(func() bool { return true }, from, want, timeout)
+}
+
+func (k *kafka) FetchIf(wanted func() bool, from []world.Position, want int, timeout time.Duration) (fetched []world.Fetched, err error) {
 	deadline := k.run.now() + timeout
-	if !k.awaitRecords(from, deadline) {
+	if !k.awaitRecords(from, deadline) || !wanted() {
 		return nil, nil
 	}
 	err = k.run.steps.doSubject(spec.StepFetch, fetchParts, func() error {

@@ -42,7 +42,11 @@ type spoiledKafka struct {
 }
 
 func (k spoiledKafka) Fetch(from []world.Position, want int, timeout time.Duration) ([]world.Fetched, error) {
-	fetched, err := k.Kafka.Fetch(from, want, timeout)
+	return k.FetchIf(func() bool { return true }, from, want, timeout)
+}
+
+func (k spoiledKafka) FetchIf(wanted func() bool, from []world.Position, want int, timeout time.Duration) ([]world.Fetched, error) {
+	fetched, err := k.Kafka.FetchIf(wanted, from, want, timeout)
 	for i, f := range fetched {
 		if f.Release == nil {
 			continue
