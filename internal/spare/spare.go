@@ -1,14 +1,19 @@
-// Package spare reuses the large slices that every fetch needs. A new one must
-// be zeroed, is in no cache, and has to be collected.
+// Package spare reuses the large slices that every fetch or run needs. A new one
+// must be zeroed, is in no cache, and has to be collected.
 package spare
 
 import "sync"
+
+// Bytes passes the buffers of batches and connections from one short run to the next.
+var Bytes = Pool[byte]{Least: 1, Most: 2 << 20}
 
 // A Pool is safe for concurrent use.
 type Pool[T any] struct {
 	// Least is the smallest capacity that is worth reusing.
 	Least int
-	pool  sync.Pool // of *[]T
+	// Most, unless 0, is the largest that is kept.
+	Most int
+	pool sync.Pool // of *[]T
 }
 
 // Get returns an empty slice with room for n items. That room may hold old ones.
@@ -24,7 +29,7 @@ func (p *Pool[T]) Get(n int) []T {
 
 // Put takes a slice that nobody will use again.
 func (p *Pool[T]) Put(s []T) {
-	if cap(s) >= p.Least {
+	if cap(s) >= p.Least && (p.Most == 0 || cap(s) <= p.Most) {
 		p.pool.Put(new(s[:0]))
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/offsetlab/offsetlab/sim/internal/spare"
+	"github.com/offsetlab/offsetlab/internal/spare"
 )
 
 // Pipe returns the two ends of a connection between addresses a and b. What
@@ -23,7 +23,7 @@ func Pipe(a, b net.Addr) (atA, atB net.Conn) {
 		a, b   conn
 	})
 	p.ab.changed.L, p.ba.changed.L = &p.ab.mu, &p.ba.mu
-	p.ab.unread, p.ba.unread = *bytes.NewBuffer(spare.Take()), *bytes.NewBuffer(spare.Take())
+	p.ab.unread, p.ba.unread = *bytes.NewBuffer(spare.Bytes.Get(1)), *bytes.NewBuffer(spare.Bytes.Get(1))
 	p.a = conn{in: &p.ba, out: &p.ab, local: a, remote: b}
 	p.b = conn{in: &p.ab, out: &p.ba, local: b, remote: a}
 	return &p.a, &p.b
@@ -104,7 +104,7 @@ func (c *conn) Close() error {
 		c.in.readerClosed = true
 		c.in.stopAlarm()
 		c.in.unread.Reset()
-		spare.Give(c.in.unread.Bytes())
+		spare.Bytes.Put(c.in.unread.Bytes())
 		c.in.unread = bytes.Buffer{}
 	})
 	c.out.update(func() { c.out.writerClosed = true })

@@ -7,7 +7,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kbin"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"github.com/offsetlab/offsetlab/sim/internal/spare"
+	"github.com/offsetlab/offsetlab/internal/spare"
 )
 
 // BatchBytes bounds a batch of several records, like Kafka's batch.size.
@@ -54,7 +54,7 @@ type Batches struct {
 func (b *Batches) Begin(p *Producer, sequence int32, unixMilli int64) {
 	b.seal()
 	if b.buf == nil {
-		b.buf = spare.Take()
+		b.buf = spare.Bytes.Get(1)
 	}
 	b.open, b.start, b.producer = true, len(b.buf), p
 	b.buf = append(b.buf, make([]byte, headerBytes)...)
@@ -109,7 +109,7 @@ func (b *Batches) seal() {
 
 // Release empties b, and gives up its memory.
 func (b *Batches) Release() {
-	spare.Give(b.buf)
+	spare.Bytes.Put(b.buf)
 	*b = Batches{}
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kmsg"
 
-	"github.com/offsetlab/offsetlab/sim/internal/spare"
+	"github.com/offsetlab/offsetlab/internal/spare"
 )
 
 // A Send sends req, at the version that it has, to one broker and decodes the
@@ -47,13 +47,13 @@ func (c *Conn) Do(req kmsg.Request, resp kmsg.Response) error {
 
 // Release gives up the memory of c, and so the bytes of its last answer.
 func (c *Conn) Release() {
-	spare.Give(c.buf)
+	spare.Bytes.Put(c.buf)
 	c.buf = nil
 }
 
 func (c *Conn) write(req kmsg.Request) error {
 	if c.buf == nil {
-		c.buf = spare.Take()
+		c.buf = spare.Bytes.Get(1)
 	}
 	c.correlation++
 	c.buf = c.Formatter.AppendRequest(c.buf[:0], req, c.correlation)

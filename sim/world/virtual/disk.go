@@ -19,8 +19,8 @@ type Disk struct {
 
 type file struct {
 	disk *Disk
-	// chunks holds the bytes. Small appends share a chunk; a large one starts
-	// its own, so that a long log is never copied to grow it.
+	// chunks holds the bytes. Appends share a chunk while it has room, so that
+	// a log is never copied to grow it.
 	chunks       []chunk
 	size, synced int64
 	lastAppend   int // the value of disk.appends
@@ -138,10 +138,10 @@ func (f *file) replace(data []byte) {
 func (f *file) Append(pieces ...[]byte) error {
 	before := f.size
 	for _, data := range pieces {
-		if last := len(f.chunks) - 1; last >= 0 && len(f.chunks[last].data)+len(data) <= sharedChunk {
+		if last := len(f.chunks) - 1; last >= 0 && len(f.chunks[last].data)+len(data) <= cap(f.chunks[last].data) {
 			f.chunks[last].data = append(f.chunks[last].data, data...)
 		} else if len(data) > 0 {
-			f.chunks = append(f.chunks, chunk{f.size, slices.Clone(data)})
+			f.chunks = append(f.chunks, chunk{f.size, newChunk(data, int(min(f.size, sharedChunk)))})
 		}
 		f.size += int64(len(data))
 	}
@@ -150,6 +150,14 @@ func (f *file) Append(pieces ...[]byte) error {
 		f.lastSize, f.lastAppend = f.size-before, f.disk.appends
 	}
 	return nil
+}
+
+// newChunk copies data into at least so much room.
+func newChunk(data []byte, room int) []byte {
+	if len(data) >= room {
+		return slices.Clone(data)
+	}
+	return append(make([]byte, 0, room), data...)
 }
 
 func (f *file) Sync() error {
