@@ -53,16 +53,24 @@ func (fs *faults) hit(f *fault, m *member) {
 	}
 }
 
-// resumeOnceReplaced ends a pause. In the standard suite its length counts from
-// the first fetch of another instance, which may follow its join by a long way on
-// a busy machine. That instance may also be waiting for this one, hence the limit.
+// resumeOnceReplaced ends a pause. In the standard suite its length counts only
+// while another instance is fetching: on a busy machine that may start late, or time
+// out on the zombie's locks and start again. It may also never fetch, hence the limit.
 func (fs *faults) resumeOnceReplaced(f *fault, m *member) {
+	left := cmp.Or(f.For, spec.DefaultDown)
+	if fs.opts.Scenario != nil {
+		fs.healAfter(f, left, m.resume)
+		return
+	}
 	fetching := func(other *member) bool { return len(other.wire.reads) > 0 }
-	limit := fs.clock.now[fair] + fs.drain
+	limit := fs.clock.now[fair] + fs.drain + left
 	var review func()
 	review = func() {
-		if fs.opts.Scenario != nil || fs.clock.now[fair] >= limit || slices.ContainsFunc(fs.active(), fetching) {
-			fs.healAfter(f, cmp.Or(f.For, spec.DefaultDown), m.resume)
+		if slices.ContainsFunc(fs.active(), fetching) {
+			left -= slowTick
+		}
+		if left < 0 || fs.clock.now[fair] >= limit {
+			fs.healAfter(f, 0, m.resume)
 		} else {
 			fs.clock.after(fair, slowTick, review)
 		}
