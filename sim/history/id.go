@@ -56,7 +56,7 @@ func TokenFollows(before, value []byte) bool {
 		return false
 	}
 	const last = TokenSize - 1
-	return string(before[:16]) == string(value[:16]) && before[16] == value[16] && // 16 bytes are compared without a call
+	return [8]byte(before) == [8]byte(value) && [8]byte(before[8:]) == [8]byte(value[8:]) && before[16] == value[16] &&
 		value[last] == before[last]+1 && before[last] != '9' && before[last] != 'f'
 }
 

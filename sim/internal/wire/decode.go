@@ -90,15 +90,15 @@ func cutBatch(data []byte) (batch, rest []byte) {
 func appendRecords(records []world.Record, batch []byte, base, from int64) ([]world.Record, bool) {
 	rest := batch[headerBytes:]
 	for range binary.BigEndian.Uint32(batch[countAt:]) {
-		var r world.Record
+		records = slices.Grow(records, 1)[:len(records)+1]
+		r := &records[len(records)-1] // filled in place, since copying what was just written stalls the processor
 		if delta, start, end, next := usualRecord(rest); next > 0 {
-			r.Offset, r.Value, rest = delta, rest[start:end:end], rest[next:]
-		} else if r, rest = anyRecord(rest); rest == nil {
+			r.Offset, r.Key, r.Value, rest = delta, nil, rest[start:end:end], rest[next:]
+		} else if *r, rest = anyRecord(rest); rest == nil {
 			return nil, false
 		}
-		r.Offset += base
-		if r.Offset >= from {
-			records = append(records, r)
+		if r.Offset += base; r.Offset < from {
+			records = records[:len(records)-1]
 		}
 	}
 	return records, true
