@@ -1,12 +1,11 @@
 package bench
 
 import (
-	"os"
 	"runtime"
 	"runtime/metrics"
 	"time"
 
-	"github.com/shirou/gopsutil/v4/process"
+	"github.com/offsetlab/offsetlab/internal/cputime"
 )
 
 // usage is what the whole process has used, embedded brokers included.
@@ -16,11 +15,7 @@ type usage struct {
 }
 
 func readUsage() usage {
-	u := usage{objects: readMetric("/gc/heap/allocs:objects"), bytes: readMetric("/gc/heap/allocs:bytes")}
-	if times, err := (&process.Process{Pid: int32(os.Getpid())}).Times(); err == nil {
-		u.cpu = time.Duration((times.User + times.System) * float64(time.Second))
-	}
-	return u
+	return usage{cputime.Used(), readMetric("/gc/heap/allocs:objects"), readMetric("/gc/heap/allocs:bytes")}
 }
 
 func (u usage) since(before usage) usage {

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/offsetlab/offsetlab/internal/cputime"
 )
 
 // A virtual clock is frozen if it stands still for so long, in real time.
@@ -22,10 +24,10 @@ const (
 // the processor time that this process was given does.
 func sinceLastLook() func() time.Duration {
 	busy := []metrics.Sample{{Name: "/sched/goroutines/running:goroutines"}, {Name: "/sched/goroutines/runnable:goroutines"}}
-	used := processorTime()
+	used := cputime.Used()
 	return func() time.Duration {
 		before := used
-		used = processorTime()
+		used = cputime.Used()
 		metrics.Read(busy)
 		if busy[0].Value.Uint64()+busy[1].Value.Uint64() > 1 { // this one is running
 			return min(used-before, watchdogInterval)

@@ -1,14 +1,14 @@
 //go:build unix
 
-package simtest
+package cputime
 
 import (
 	"syscall"
 	"time"
 )
 
-// processorTime is how much this process has used.
-func processorTime() time.Duration {
+// Used is how much processor time this process has used.
+func Used() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only for bad arguments
 	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())

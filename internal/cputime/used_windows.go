@@ -1,12 +1,12 @@
-package simtest
+package cputime
 
 import (
 	"syscall"
 	"time"
 )
 
-// processorTime is how much this process has used.
-func processorTime() time.Duration {
+// Used is how much processor time this process has used.
+func Used() time.Duration {
 	var created, exited, kernel, user syscall.Filetime
 	self, _ := syscall.GetCurrentProcess() // a constant
 	_ = syscall.GetProcessTimes(self, &created, &exited, &kernel, &user)

@@ -1,0 +1,2 @@
+// Package cputime reads the time that the process has spent on processors.
+package cputime
