@@ -44,6 +44,7 @@ type landmarks struct {
 	addedPartitions, jobFailures index
 	checkpoints, noCheckpoints   index
 	taskFailures, receiverStops  index
+	lastChances                  index
 	lastFailures                 index          // of jobs, since the last output or start
 	firstAbandon                 map[string]int // by Detail
 	everRetained, fetchesListed  bool
@@ -78,6 +79,8 @@ func findLandmarks(h *history.History) *landmarks {
 			m.addFault(i, e)
 		case history.Note:
 			switch e.Name {
+			case history.LastChance:
+				m.lastChances = append(m.lastChances, i)
 			case noteCheckpoint:
 				m.checkpoints = append(m.checkpoints, i)
 			case noteNoCheckpoint:

@@ -178,7 +178,7 @@ func (l *loss) committed() (story, bool) {
 		writer = processOf(l.event(l.jump.event).Actor)
 	}
 	exit, before := none, l.never
-	if l.jumpEvent() > l.pass.event {
+	if l.jumpEvent() > l.pass.event && l.lastChances.first(l.pass.event, l.jump.event) == none {
 		before = l.jump.event
 	}
 	// A built-in consumer reports what it gives up, so whatever else it left

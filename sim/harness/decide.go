@@ -208,7 +208,7 @@ func (t *trial) tryRestart() bool {
 		return false
 	}
 	t.checked = true
-	t.record(history.Event{Kind: history.Note, Detail: "records are absent, so the consumer is stopped and started to see if they come"})
+	t.record(history.Event{Kind: history.Note, Name: history.LastChance, Detail: "records are absent, so the consumer is stopped and started to see if they come"})
 	for _, m := range t.active() {
 		m.stop(0)
 	}

@@ -72,6 +72,10 @@ const (
 	Note Kind = "note"
 )
 
+// LastChance names the Note before a restart that no fault asked for. It comes
+// after a long silence, and only shows whether absent records still come.
+const LastChance = "last-chance"
+
 // What the harness does.
 const (
 	// Fault: a fault took effect. Name is its `do`, Detail describes it, and

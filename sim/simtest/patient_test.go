@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"testing"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kgo"
@@ -26,6 +27,18 @@ var patientCases = map[string]verdictCase{
 	"remembers few ids":      {simtest.ExactlyOnce, remembersFewIDs, check.ResetToEarliest, only("kill-mid-backlog")},
 	"pauses what is revoked": {simtest.AtLeastOnce, outputThenCommit(kgo.OnPartitionsRevoked(pause)), check.NeverRead, only("second-member-leaves")},
 	"pauses what it lost":    {simtest.AtLeastOnce, pausesWhatItLost, check.NeverRead, only("zombie-stays")},
+}
+
+func TestVirtualTimeDoesNotBlameTheHarnessesOwnRestart(t *testing.T) {
+	dropsTheLast := func(ctx context.Context, env *simtest.Env) error {
+		return writeThenCommit(ctx, env, func(r *kgo.Record) error {
+			if r.Offset == 5 {
+				return nil
+			}
+			return env.Output(ctx, r.Value)
+		})
+	}
+	verdictCase{simtest.AtLeastOnce, dropsTheLast, check.CommitWithoutOutput, only("control")}.test(t, simtest.VirtualTime())
 }
 
 func sleep(ctx context.Context, length time.Duration) error {
