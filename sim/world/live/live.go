@@ -1,5 +1,5 @@
 // Package live is the world of the wall clock: consumers write the operating
-// system's files, and reach Kafka over TCP through kgo. The brokers are
+// system's files, and reach Kafka over TCP. The brokers are
 // embedded ones on loopback, or a real cluster.
 //
 // Consumers are the same code as in the virtual world, and a kill discards
