@@ -18,6 +18,9 @@ import (
 
 // measure adds one run to a row. backlog is nil for a flowing workload.
 func (s *session) measure(ctx context.Context, row *Row, backlog *live.Topics) error {
+	if row.Workload == Throughput && slices.ContainsFunc(s.plan.Consumers, s.hasReceivers) {
+		warmMemory(s.Dir, int64(s.plan.Records)*int64(row.Size))
+	}
 	runtime.GC() // no run pays for the garbage of the one before
 	if i := slices.IndexFunc(s.baselines, func(b Baseline) bool { return b.Name == row.Subject }); i >= 0 {
 		return s.measureBaseline(ctx, row, s.baselines[i], backlog)

@@ -1,6 +1,8 @@
 package bench
 
 import (
+	"bytes"
+	"os"
 	"runtime"
 	"runtime/metrics"
 	"time"
@@ -26,6 +28,19 @@ func readMetric(name string) float64 {
 	samples := []metrics.Sample{{Name: name}}
 	metrics.Read(samples)
 	return float64(samples[0].Value.Uint64())
+}
+
+// warmMemory fills and frees as much heap and page cache as a backlog's blocks
+// and their WAL take. Go gives free heap back to the system, and a virtual
+// machine gives free pages back to its host, and both are slow to get again. A
+// run's time would otherwise depend on which subject came before it.
+func warmMemory(dir string, backlog int64) {
+	const most = 1 << 30
+	filler := bytes.Repeat([]byte{'.'}, int(min(backlog+backlog/4, most)))
+	if f, err := os.CreateTemp(dir, "offsetlab-"); err == nil { // trouble that matters recurs in the run
+		_, _ = f.Write(filler)
+		_, _ = f.Close(), os.Remove(f.Name())
+	}
 }
 
 // watchHeap collects garbage over and over until stop, and keeps in peak the
