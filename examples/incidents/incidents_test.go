@@ -83,5 +83,5 @@ func onKafkaGo(run func(context.Context, kafka.ReaderConfig, Write) error) form 
 func onSarama(handler func(*simtest.Env) consumer.Handler) form {
 	return form{func(ctx context.Context, env *simtest.Env) error {
 		return consumer.Run(ctx, env.Brokers, env.Group, env.Topics, handler(env))
-	}, []simtest.Option{simtest.Drain(5 * time.Second)}}
+	}, []simtest.Option{simtest.Drain(3 * time.Second)}}
 }

@@ -193,7 +193,7 @@ func (c *checker) needless() bool {
 }
 
 // confirm plays a trial that stalled again, alone and with a longer wait. Lost
-// and repeated records are facts, but a stall may be the machine's fault.
+// and repeated records are facts, but a stall may be a busy machine or a long back-off.
 func (c *checker) confirm(ctx context.Context, s *spec.Scenario, first *played) (*played, error) {
 	breaches := first.breaches()
 	facts := slices.DeleteFunc(slices.Clone(breaches), func(c check.Cause) bool { return c.Harm == "stalled" })
@@ -208,7 +208,7 @@ func (c *checker) confirm(ctx context.Context, s *spec.Scenario, first *played) 
 		}
 		return nil, explore.ErrLeftOut
 	}
-	second, err := c.play(ctx, s, 2*c.opts.Drain)
+	second, err := c.play(ctx, s, longDrain*c.opts.Drain)
 	if err != nil {
 		return nil, err
 	}
@@ -220,7 +220,7 @@ func (c *checker) confirm(ctx context.Context, s *spec.Scenario, first *played) 
 	case len(facts) > 0:
 		return first, nil
 	default:
-		second.notes = append(second.notes, fmt.Sprintf("the trial %s stalled once, and passed alone with twice the wait (%s)", s.Name, breaches[0].Text))
+		second.notes = append(second.notes, fmt.Sprintf("the trial %s stalled once, and passed alone with a wait of %v (%s)", s.Name, second.drain, breaches[0].Text))
 	}
 	return second, nil
 }

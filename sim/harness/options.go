@@ -28,9 +28,11 @@ const (
 	DefaultStartup    = 30 * time.Second
 	DefaultDrain      = 10 * time.Second
 	DefaultGrace      = 10 * time.Second
-	// DefaultVirtualDrain is longer, since waiting on a virtual clock is cheap.
-	DefaultVirtualDrain = time.Minute
 )
+
+// longDrain multiplies the drain where that is cheap or decides a verdict: on
+// a virtual clock, and to confirm a stall. A minute outlasts common back-offs.
+const longDrain = 6
 
 // Options describe a consumer and how to test it.
 type Options struct {
@@ -139,7 +141,7 @@ func (o *Options) complete() error {
 	o.Name, o.Group = cmp.Or(o.Name, "consumer"), cmp.Or(o.Group, DefaultGroup)
 	o.Partitions, o.IDs = cmp.Or(o.Partitions, DefaultPartitions), cmp.Or(o.IDs, Tokens)
 	if o.Virtual != nil {
-		o.Drain = cmp.Or(o.Drain, DefaultVirtualDrain)
+		o.Drain = cmp.Or(o.Drain, longDrain*DefaultDrain)
 	}
 	o.Startup, o.Drain, o.Grace = cmp.Or(o.Startup, DefaultStartup), cmp.Or(o.Drain, DefaultDrain), cmp.Or(o.Grace, DefaultGrace)
 	if o.Func != nil && o.Output.Topic == "" && o.Output.ReadBack == nil {

@@ -220,7 +220,7 @@ func TestStalls(t *testing.T) {
 		}
 	}
 	options := []simtest.Option{simtest.Only("kill-after-commit"), simtest.Drain(2 * time.Second)}
-	sideBySide(t, map[string]time.Duration{"confirmed": time.Hour, "cleared": 3 * time.Second}, func(t *testing.T, nap time.Duration) {
+	sideBySide(t, map[string]time.Duration{"confirmed": time.Hour, "cleared": 6 * time.Second}, func(t *testing.T, nap time.Duration) {
 		if nap < time.Hour {
 			verdictCase{simtest.AtLeastOnce, dozing(nap), "", options}.test(t)
 			return
