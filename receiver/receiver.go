@@ -43,10 +43,12 @@ func newReceiver(s *source, stream, executor int) *receiver {
 // run receives until it is stopped or fails. It leaves ZooKeeper first and
 // stores its last blocks afterwards, so with the WAL those stay uncommitted.
 func (r *receiver) run() (err error) {
+	r.join() // first, or on a slow disk another receiver would begin with this one's share
 	if r.config.wal {
 		options := r.config.dataLog
 		options.Prefix = r.name + "."
 		if r.log, err = wal.Open(r.Disk(world.WALArea), options); err != nil {
+			r.Group().Leave(r.member)
 			return err
 		}
 	}
@@ -73,7 +75,6 @@ func (r *receiver) stop(err error) {
 
 // followGroup is the life of Kafka 0.8's consumer connector.
 func (r *receiver) followGroup() {
-	r.join()
 	disturbed := func() bool { return r.membersChanged || r.stopping }
 	nextCommit := r.Now() + r.config.commitInterval
 	for !r.stopping {
