@@ -9,9 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
+	"github.com/offsetlab/offsetlab/internal/spare"
 	"github.com/offsetlab/offsetlab/sim/history"
 	"github.com/offsetlab/offsetlab/sim/internal/sched"
 	"github.com/offsetlab/offsetlab/sim/spec"
@@ -76,19 +76,17 @@ func Run(ctx context.Context, s *spec.Scenario, p *world.Program, platform Platf
 	return r.history, r.sched.Run(ctx)
 }
 
-var spareEvents = sync.Pool{New: func() any { return new([]history.Event) }}
+var spareEvents = spare.Pool[history.Event]{Least: 1, Most: 1 << 16}
 
 // borrowEvents has h record into a list that an earlier run has grown. Growing
 // a new one would be a third of all that a short run allocates.
 func borrowEvents(h *history.History) (giveBack func()) {
-	const mostKept = 1 << 16
-	spare := spareEvents.Get().(*[]history.Event)
-	h.Events = *spare
+	h.Events = spareEvents.Get(1)
 	return func() {
-		if used := h.Events; cap(used) <= mostKept {
-			h.Events, *spare = slices.Clone(used), used[:0]
+		if used := h.Events; cap(used) <= spareEvents.Most {
+			h.Events = slices.Clone(used)
 			clear(used)
-			spareEvents.Put(spare)
+			spareEvents.Put(used)
 		}
 	}
 }
