@@ -52,6 +52,14 @@ func outputEach(ctx context.Context, env *simtest.Env, records []*kgo.Record) er
 	return nil
 }
 
+func sleep(ctx context.Context, length time.Duration) error {
+	select {
+	case <-time.After(length):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
 // retry writes a record until that works or ctx ends.
 func retry(ctx context.Context, env *simtest.Env, r *kgo.Record) error {
 	for {

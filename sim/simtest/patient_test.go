@@ -41,14 +41,6 @@ func TestVirtualTimeDoesNotBlameTheHarnessesOwnRestart(t *testing.T) {
 	verdictCase{simtest.AtLeastOnce, dropsTheLast, check.CommitWithoutOutput, only("control")}.test(t, simtest.VirtualTime())
 }
 
-func sleep(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-	case <-ctx.Done():
-	}
-	return ctx.Err()
-}
-
 // writeThenCommit commits each poll once write has taken all its records.
 func writeThenCommit(ctx context.Context, env *simtest.Env, write func(*kgo.Record) error) error {
 	return poll(ctx, env, func(ctx context.Context, client *kgo.Client, records []*kgo.Record) error {

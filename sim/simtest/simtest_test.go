@@ -207,10 +207,7 @@ func TestStalls(t *testing.T) {
 		return func(ctx context.Context, env *simtest.Env) error {
 			return poll(ctx, env, func(ctx context.Context, client *kgo.Client, records []*kgo.Record) error {
 				if records[0].Offset >= 6 {
-					select {
-					case <-time.After(nap):
-					case <-ctx.Done():
-					}
+					_ = sleep(ctx, nap)
 				}
 				if err := outputEach(ctx, env, records); err != nil {
 					return err

@@ -29,7 +29,9 @@ topics: {orders: 3}
 traffic:
   - {topic: orders, records: 3000}
   - {topic: orders, records: 3000, at: 10ms, over: 400ms}
-config:
+` + shortTimers
+
+const shortTimers = `config:
   batch.interval: 50ms
   record.cost: 0s
   spark.streaming.blockInterval: 20ms

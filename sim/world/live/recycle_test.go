@@ -70,15 +70,7 @@ topics: {orders: 2}
 traffic:
   - {topic: orders, records: 400, size: 6000}
   - {topic: orders, records: 6, at: 120ms}
-config:
-  batch.interval: 50ms
-  record.cost: 0s
-  spark.streaming.blockInterval: 20ms
-  auto.commit.interval.ms: 50
-  session.timeout.ms: 50
-  zookeeper.session.timeout.ms: 50
-  rebalance.backoff.ms: 30
-  spark.streaming.driver.writeAheadLog.rollingIntervalSecs: 1 # a run lasts until an unread log is deleted
+` + shortTimers + `  spark.streaming.driver.writeAheadLog.rollingIntervalSecs: 1 # a run lasts until an unread log is deleted
 `
 
 func TestNoRecordIsReadOnceItIsRecycled(t *testing.T) {
